@@ -1,0 +1,102 @@
+//! What is fixed when an upscaler is created.
+
+use crate::{Method, executor::FIRST_SLOTS_BYTES, plan};
+
+/// How the depth input is stored. No camera data is needed, and far planes may be infinite.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum DepthMode {
+    /// 0 at the near plane, 1 far away.
+    Standard,
+    /// 1 at the near plane, 0 far away.
+    #[default]
+    Reversed,
+    /// Distance from the camera, in any unit.
+    Linear,
+}
+
+/// How colour is encoded in the input and output textures.
+///
+/// A texture with an `Srgb` format is converted by the GPU and never a second time, so it goes
+/// with `Linear` and `Srgb` alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ColorSpace {
+    /// Linear light, HDR or not. Negative values (scRGB) are kept.
+    #[default]
+    Linear,
+    /// The sRGB transfer curve.
+    Srgb,
+    /// The PQ transfer curve (SMPTE ST 2084). Exposure sees 100 nits as 1.
+    Pq,
+}
+
+/// The size of the motion texture's rectangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum MotionSize {
+    /// One vector per render pixel.
+    #[default]
+    Render,
+    /// One vector per output pixel. `motion_scale` still converts to render pixels.
+    Output,
+}
+
+/// The settings of one [`Upscaler`](crate::Upscaler). Start from [`Config::new`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    /// No frame's render size may exceed this.
+    pub max_render_size: [u32; 2],
+    /// No frame's output size may exceed this. It sets the memory used.
+    pub max_output_size: [u32; 2],
+    /// The method to start with.
+    pub method: Method,
+    /// How depth is stored.
+    pub depth: DepthMode,
+    /// How colour is encoded.
+    pub color_space: ColorSpace,
+    /// Upscale premultiplied alpha too. Otherwise input alpha is ignored and output alpha is 1.
+    pub alpha: bool,
+    /// The size of the motion input.
+    pub motion_size: MotionSize,
+    /// Motion was computed from jittered projections, so the jitter must be taken out.
+    pub motion_has_jitter: bool,
+}
+
+/// GPU memory held by an upscaler, before the driver's padding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Memory {
+    /// Every texture and buffer.
+    pub total_bytes: u64,
+    /// The part that carries nothing from frame to frame, and so could share memory.
+    pub aliasable_bytes: u64,
+}
+
+impl Config {
+    /// The default method, on opaque linear colour, reversed depth and jitter-free render-size motion.
+    pub fn new(max_render_size: [u32; 2], max_output_size: [u32; 2]) -> Self {
+        Self {
+            max_render_size,
+            max_output_size,
+            method: Method::default(),
+            depth: DepthMode::default(),
+            color_space: ColorSpace::default(),
+            alpha: false,
+            motion_size: MotionSize::default(),
+            motion_has_jitter: false,
+        }
+    }
+
+    /// The memory that an upscaler with these settings will hold.
+    pub fn memory(&self) -> Memory {
+        let mut memory = Memory {
+            total_bytes: FIRST_SLOTS_BYTES,
+            aliasable_bytes: 0,
+        };
+        for texture in plan::Owned::ALL {
+            let bytes = texture.layout(self).bytes();
+            memory.total_bytes = memory.total_bytes.saturating_add(bytes);
+            if texture.is_scratch() {
+                memory.aliasable_bytes += bytes;
+            }
+        }
+        memory
+    }
+}

@@ -1,0 +1,88 @@
+//! Sharpening on its own, without upscaling.
+
+use crate::{
+    ColorSpace, Error, Image, Pipelines, Role,
+    executor::{self, Executor},
+    plan::{self, Constants, Resource, Transfer},
+    requirements::check_limits,
+    validate,
+};
+
+/// One picture to sharpen. Start from [`Sharpen::new`].
+#[derive(Clone, Copy, Debug)]
+pub struct Sharpen<'a> {
+    /// The picture. Its alpha is passed through.
+    pub color: Image<'a>,
+    /// Where the result goes.
+    pub output: Image<'a>,
+    /// The size of both rectangles.
+    pub size: [u32; 2],
+    /// The strength, from 0 (a copy) to 1.
+    pub sharpness: f32,
+    /// How both textures are encoded.
+    pub color_space: ColorSpace,
+}
+
+impl<'a> Sharpen<'a> {
+    /// The whole of `color`, taken as linear.
+    pub fn new(color: &'a wgpu::Texture, output: &'a wgpu::Texture, sharpness: f32) -> Self {
+        Self {
+            color: color.into(),
+            output: output.into(),
+            size: [color.width(), color.height()],
+            sharpness,
+            color_space: ColorSpace::Linear,
+        }
+    }
+}
+
+/// Contrast-adaptive sharpening: the filter behind [`Frame::sharpness`](crate::Frame::sharpness).
+///
+/// No pixel leaves the range of itself and its four neighbours, so edges gain no halo.
+pub struct Sharpener {
+    executor: Executor,
+}
+
+impl Sharpener {
+    /// It holds no textures, and one serves any number of pictures.
+    pub fn new(pipelines: &Pipelines) -> Result<Self, Error> {
+        check_limits(&pipelines.device().limits())?;
+        Ok(Self {
+            executor: Executor::new(pipelines),
+        })
+    }
+
+    /// Records one pass into `encoder`, or nothing on an error.
+    pub fn encode(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        job: &Sharpen<'_>,
+    ) -> Result<(), Error> {
+        let Sharpen {
+            color,
+            output,
+            size,
+            sharpness,
+            color_space,
+        } = *job;
+        validate::sharpness(sharpness)?;
+        validate::image(Role::Color, color, size, color_space)?;
+        validate::image(Role::Output, output, size, color_space)?;
+        validate::size("size", size, color.extent(), "the texels of color")?;
+        validate::apart_from_output(Role::Color, color, output)?;
+
+        let side = |image: Image<'_>| {
+            (
+                image.origin,
+                Transfer::new(color_space, image.texture.format().is_srgb()),
+            )
+        };
+        let constants = Constants::for_sharpen(size, side(color), side(output), sharpness);
+        let source = Resource::Caller(Role::Color);
+        let pass = plan::finish_pass(source, executor::target(output.texture), size);
+        let image_of = |resource| if resource == source { color } else { output };
+        self.executor
+            .record(encoder, &constants, &[pass], image_of, None);
+        Ok(())
+    }
+}
