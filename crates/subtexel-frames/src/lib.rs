@@ -1,1 +1,36 @@
+//! Sequences on disk, playback and scores for the Subtexel upscaler.
+//!
+//! A [`Sequence`] yields [`InputFrame`]s, a [`Player`] upscales them to [`Picture`]s on a [`Gpu`],
+//! and a [`Scorer`] judges those against references. A [`SequenceWriter`] saves frames.
 
+#![warn(missing_docs)]
+
+mod depth_upload;
+mod exr_channels;
+mod exr_file;
+mod files;
+mod gpu;
+mod gpu_frame;
+mod input_frame;
+mod manifest;
+mod picture;
+mod player;
+mod scores;
+mod sequence;
+mod table;
+pub mod timing;
+mod transfer;
+
+pub use files::{create_folder, write_whole};
+pub use gpu::Gpu;
+pub use gpu_frame::{Formats, GpuFrame};
+pub use input_frame::InputFrame;
+pub use manifest::{Camera, DepthKind, MANIFEST_NAME, MAX_MANIFEST_BYTES, SequenceInfo};
+pub use picture::{
+    MAX_PIXELS, MAX_SIDE, Picture, check_size, display_value, parse_size, pixel_count,
+};
+pub use player::Player;
+pub use scores::{FlipMap, Scorer, Scores, mean};
+pub use sequence::{Sequence, SequenceWriter};
+pub use table::format_table;
+pub use transfer::Readback;

@@ -1,0 +1,158 @@
+//! Which channels of an EXR file hold colour, depth and motion: ours, or Blender's.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::exr_file::{self, ChannelId, Compression, ExrReader, float_channel, half_channel};
+use crate::input_frame::InputFrame;
+use crate::picture::Picture;
+
+const BLENDER_RED: &str = "Combined.R";
+const BLENDER_DEPTH: &str = "Depth.Z";
+const BLENDER_MOTION: [&str; 2] = ["Vector.X", "Vector.Y"];
+const MOTION: [&str; 2] = ["motion.X", "motion.Y"];
+/// The most channel names quoted in an error.
+const NAMES_SHOWN: usize = 16;
+
+/// Reads a file's colour.
+pub fn read_picture(path: &Path) -> Result<Picture> {
+    let file = ExrReader::open(path)?;
+    let layer = match file.find("R") {
+        Some(_) => None,
+        None => blender_layer(&file)?,
+    };
+    let wanted = color_ids(&file, layer.as_deref())?;
+    let size = file.size;
+    Ok(interleave(size, file.read(wanted)?))
+}
+
+/// Reads a file's colour, depth, motion and mask, with stored motion times `motion_scale`.
+pub fn read_input(path: &Path, motion_scale: [f32; 2]) -> Result<InputFrame> {
+    let file = ExrReader::open(path)?;
+    let layer = match file.find(MOTION[0]) {
+        Some(_) => None,
+        None => blender_layer(&file)?,
+    };
+    let [r, g, b, a] = color_ids(&file, layer.as_deref())?;
+    let [z, x, y] = match &layer {
+        Some(layer) => blender_geometry_ids(&file, layer)?,
+        None => require(&file, ["Z", MOTION[0], MOTION[1]].map(String::from)).context(
+            "an input needs depth and motion (from Blender, save as OpenEXR MultiLayer)",
+        )?,
+    };
+    let (size, reactive) = (file.size, file.find("reactive"));
+    let [r, g, b, a, z, x, y, reactive] = file.read([r, g, b, a, z, x, y, reactive])?;
+
+    // Blender's y points up.
+    let y_scale = if layer.is_some() {
+        -motion_scale[1]
+    } else {
+        motion_scale[1]
+    };
+    let [depth, x, y] = [z, x, y].map(Option::unwrap_or_default);
+    let motion = x
+        .iter()
+        .zip(&y)
+        .map(|(x, y)| [x * motion_scale[0], y * y_scale]);
+    Ok(InputFrame {
+        has_alpha: a.is_some(),
+        reactive,
+        ..InputFrame::new(interleave(size, [r, g, b, a]), depth, motion.collect())
+    })
+}
+
+/// Writes a frame's buffers under our channel names, compressed for speed.
+pub fn write_input(path: &Path, frame: &InputFrame) -> Result<()> {
+    let mut channels = exr_file::color_channels(&frame.color, frame.has_alpha);
+    channels.push(float_channel("Z", frame.depth.clone()));
+    for (axis, name) in MOTION.into_iter().enumerate() {
+        channels.push(half_channel(
+            name,
+            frame.motion.iter().map(|motion| motion[axis]),
+        ));
+    }
+    if let Some(mask) = &frame.reactive {
+        channels.push(half_channel("reactive", mask.iter().copied()));
+    }
+    exr_file::write(path, frame.size(), channels, Compression::RLE)
+}
+
+/// The name, with its dot, of the view layer to read, if this is one of Blender's files.
+///
+/// Of several layers the one with the most of the passes we need counts, because the compositor
+/// adds a layer that holds colour alone.
+fn blender_layer(file: &ExrReader) -> Result<Option<String>> {
+    let names = file.channels.iter().map(|(name, _)| name);
+    let mut layers: Vec<&str> = names
+        .filter_map(|name| name.strip_suffix(BLENDER_RED))
+        .collect();
+    let passes = |layer: &&str| {
+        let needed = [BLENDER_DEPTH, BLENDER_MOTION[0]].into_iter();
+        needed
+            .filter_map(|pass| file.find(&format!("{layer}{pass}")))
+            .count()
+    };
+    let most = layers.iter().map(passes).max();
+    layers.retain(|layer| Some(passes(layer)) == most);
+    ensure!(
+        layers.len() <= 1,
+        "it holds several view layers ({}); in Blender, tick Render Single Layer",
+        layers
+            .iter()
+            .map(|layer| layer.trim_end_matches('.'))
+            .collect::<Vec<_>>()
+            .join(", ")
+    );
+    Ok(layers.first().map(|layer| layer.to_string()))
+}
+
+fn color_ids(file: &ExrReader, layer: Option<&str>) -> Result<[Option<ChannelId>; 4]> {
+    let prefix = layer.map_or(String::new(), |layer| format!("{layer}Combined."));
+    let [r, g, b] = require(file, ["R", "G", "B"].map(|name| format!("{prefix}{name}")))?;
+    Ok([r, g, b, file.find(&format!("{prefix}A"))])
+}
+
+fn blender_geometry_ids(file: &ExrReader, layer: &str) -> Result<[Option<ChannelId>; 3]> {
+    let ids = [BLENDER_DEPTH, BLENDER_MOTION[0], BLENDER_MOTION[1]]
+        .map(|pass| file.find(&format!("{layer}{pass}")));
+    let (passes, boxes) = match ids {
+        [Some(_), Some(_), Some(_)] => return Ok(ids),
+        [None, Some(_), Some(_)] => ("Depth", "Z (Depth)"),
+        [Some(_), ..] => ("Vector", "Vector, which needs Motion Blur off"),
+        [None, ..] => (
+            "Depth or Vector",
+            "Z (Depth) and Vector, which needs Motion Blur off",
+        ),
+    };
+    bail!("it has no {passes} pass; in Blender, under View Layer > Passes > Data, tick {boxes}")
+}
+
+fn require(file: &ExrReader, names: [String; 3]) -> Result<[Option<ChannelId>; 3]> {
+    let missing: Vec<&str> = names
+        .iter()
+        .map(String::as_str)
+        .filter(|name| file.find(name).is_none())
+        .collect();
+    let present = file
+        .channels
+        .iter()
+        .take(NAMES_SHOWN)
+        .map(|(name, _)| name.as_str());
+    ensure!(
+        missing.is_empty(),
+        "it has no channel {}; it has {}",
+        missing.join(", "),
+        present.collect::<Vec<_>>().join(", ")
+    );
+    Ok(names.map(|name| file.find(&name)))
+}
+
+fn interleave(size: [u32; 2], [r, g, b, a]: [Option<Vec<f32>>; 4]) -> Picture {
+    let [r, g, b] = [r, g, b].map(Option::unwrap_or_default);
+    let pixel = |i: usize| [r[i], g[i], b[i], a.as_ref().map_or(1.0, |a| a[i])];
+    Picture {
+        size,
+        pixels: (0..r.len()).map(pixel).collect(),
+    }
+}

@@ -1,0 +1,221 @@
+//! EXR files as planes of named channels.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use exr::block::UncompressedBlock;
+use exr::block::lines::LineRef;
+use exr::block::reader::{ChunksReader, Reader};
+pub use exr::compression::Compression;
+use exr::image::write::WritableImage;
+use exr::image::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image};
+use exr::math::Vec2;
+use exr::meta::attribute::SampleType;
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use rayon::prelude::*;
+
+use crate::files::write_whole;
+use crate::picture::{Picture, check_size, pixel_count};
+
+/// Bounds the memory spent on channels that are decompressed only to be skipped.
+const CHUNKS_AT_ONCE: usize = 32;
+
+/// Where a channel is in its file.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ChannelId {
+    part: usize,
+    index: usize,
+}
+
+/// An open file of which only the headers have been read.
+pub struct ExrReader {
+    reader: Reader<BufReader<File>>,
+    /// The size of the display window, which is the picture.
+    pub size: [u32; 2],
+    /// Every channel by its own name, then again behind its part's name where that adds to it.
+    pub channels: Vec<(String, ChannelId)>,
+}
+
+impl ExrReader {
+    /// Reads the headers and refuses a picture past the size limits.
+    pub fn open(path: &Path) -> Result<Self> {
+        ensure!(path.metadata()?.is_file(), "it is not a file");
+        let reader = exr::block::read(BufReader::new(File::open(path)?), false).map_err(explain)?;
+        let sides = |size: Vec2<usize>| [size.0, size.1].map(|n| n.try_into().unwrap_or(u32::MAX));
+        let first = reader.headers().first().context("it holds no picture")?;
+        let size = sides(first.shared_attributes.display_window.size);
+        check_size(size)?;
+
+        let (mut channels, mut qualified) = (Vec::new(), Vec::new());
+        for (part, header) in reader.headers().iter().enumerate() {
+            check_size(sides(header.layer_size))?;
+            for (index, channel) in header.channels.list.iter().enumerate() {
+                let (name, id) = (text(&channel.name), ChannelId { part, index });
+                if let Some(part_name) = header.own_attributes.layer_name.as_ref().map(text)
+                    && !name.contains('.')
+                {
+                    qualified.push((format!("{part_name}.{name}"), id));
+                }
+                channels.push((name, id));
+            }
+        }
+        channels.append(&mut qualified);
+        Ok(Self {
+            reader,
+            size,
+            channels,
+        })
+    }
+
+    /// The first channel of this name.
+    pub fn find(&self, name: &str) -> Option<ChannelId> {
+        let found = self.channels.iter().find(|(other, _)| other == name);
+        found.map(|&(_, id)| id)
+    }
+
+    /// Reads the `wanted` channels. What the data window does not cover is 0.
+    pub fn read<const N: usize>(
+        self,
+        wanted: [Option<ChannelId>; N],
+    ) -> Result<[Option<Vec<f32>>; N]> {
+        let size = self.size;
+        let mut planes = wanted.map(|id| id.map(|_| vec![0.0; pixel_count(size)]));
+        let mut chunks = self
+            .reader
+            .filter_chunks(false, |_, _, block| {
+                block.level == Vec2(0, 0)
+                    && wanted.iter().flatten().any(|id| id.part == block.layer)
+            })
+            .map_err(explain)?;
+        let meta = chunks.meta_data().clone();
+        let mut row = Vec::new();
+        while chunks.len() > 0 {
+            let batch: Vec<_> = chunks.by_ref().take(CHUNKS_AT_ONCE).collect();
+            let blocks = batch
+                .into_par_iter()
+                .map(|chunk| UncompressedBlock::decompress_chunk(chunk?, &meta, false))
+                .collect::<Result<Vec<_>, _>>()
+                .map_err(explain)?;
+            for block in blocks {
+                let part = block.index.layer;
+                let header = &meta.headers[part];
+                let data = header.own_attributes.layer_position;
+                let display = header.shared_attributes.display_window.position;
+                for line in block.lines(&header.channels) {
+                    let (index, at) = (line.location.channel, line.location.position);
+                    let id = Some(ChannelId { part, index });
+                    let Some(slot) = wanted.iter().position(|&other| other == id) else {
+                        continue;
+                    };
+                    decode_line(line, header.channels.list[index].sample_type, &mut row)
+                        .map_err(explain)?;
+                    let x = at.0 as i64 + i64::from(data.0) - i64::from(display.0);
+                    let y = at.1 as i64 + i64::from(data.1) - i64::from(display.1);
+                    let plane = planes[slot].as_mut().expect("a wanted channel has a plane");
+                    paste(plane, size, [x, y], &row);
+                }
+            }
+        }
+        Ok(planes)
+    }
+}
+
+fn text(name: &exr::meta::attribute::Text) -> String {
+    String::from_utf8_lossy(name.bytes()).into_owned()
+}
+
+fn explain(error: exr::error::Error) -> anyhow::Error {
+    match error {
+        exr::error::Error::NotSupported(what) => anyhow!("unsupported kind of EXR file: {what}"),
+        other => anyhow!("it is cut short, damaged or not an EXR file ({other})"),
+    }
+}
+
+fn decode_line(line: LineRef, kind: SampleType, row: &mut Vec<f32>) -> exr::error::UnitResult {
+    row.resize(line.location.sample_count, 0.0);
+    match kind {
+        SampleType::F32 => line.read_samples_into_slice(row)?,
+        SampleType::F16 => {
+            let mut halves = vec![f16::ZERO; row.len()];
+            line.read_samples_into_slice(&mut halves)?;
+            halves.convert_to_f32_slice(row);
+        }
+        SampleType::U32 => {
+            for (value, sample) in row.iter_mut().zip(line.read_samples::<u32>()) {
+                *value = sample? as f32;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Copies the part of `row` that falls inside the plane when it starts at `(x, y)`.
+fn paste(plane: &mut [f32], size: [u32; 2], [x, y]: [i64; 2], row: &[f32]) {
+    let [width, height] = size.map(i64::from);
+    let (start, end) = (x.max(0), (x + row.len() as i64).min(width));
+    if (0..height).contains(&y) && start < end {
+        plane[(y * width + start) as usize..(y * width + end) as usize]
+            .copy_from_slice(&row[(start - x) as usize..(end - x) as usize]);
+    }
+}
+
+/// A named plane to write.
+pub type Channel = AnyChannel<FlatSamples>;
+
+/// Converts to half floats, holding large values at the largest finite one.
+pub fn to_halves(values: impl Iterator<Item = f32>) -> Vec<f16> {
+    let limit = f16::MAX.to_f32();
+    let values: Vec<f32> = values.map(|value| value.clamp(-limit, limit)).collect();
+    let mut halves = vec![f16::ZERO; values.len()];
+    halves.convert_from_f32_slice(&values);
+    halves
+}
+
+/// A channel stored as half floats.
+pub fn half_channel(name: &str, values: impl Iterator<Item = f32>) -> Channel {
+    AnyChannel::new(name, FlatSamples::F16(to_halves(values)))
+}
+
+/// A channel stored as full floats.
+pub fn float_channel(name: &str, values: Vec<f32>) -> Channel {
+    AnyChannel::new(name, FlatSamples::F32(values))
+}
+
+/// `R G B`, and `A` if `alpha` is set.
+pub fn color_channels(picture: &Picture, alpha: bool) -> Vec<Channel> {
+    let names = &["R", "G", "B", "A"][..3 + usize::from(alpha)];
+    let plane = |(index, name): (usize, &&str)| {
+        half_channel(name, picture.pixels.iter().map(|pixel| pixel[index]))
+    };
+    names.iter().enumerate().map(plane).collect()
+}
+
+/// Writes a single-part scan-line file, whole or not at all.
+pub fn write(
+    path: &Path,
+    size: [u32; 2],
+    channels: Vec<Channel>,
+    compression: Compression,
+) -> Result<()> {
+    let image = Image::from_encoded_channels(
+        (size[0] as usize, size[1] as usize),
+        Encoding {
+            compression,
+            ..Encoding::UNCOMPRESSED
+        },
+        AnyChannels::sort(channels.into()),
+    );
+    write_whole(path, |file| {
+        let writer = image.write();
+        // Run-length coding takes less time than handing rows to other threads.
+        let writer = if compression == Compression::RLE {
+            writer.non_parallel()
+        } else {
+            writer
+        };
+        Ok(writer.to_buffered(file)?)
+    })
+}

@@ -1,0 +1,127 @@
+//! A picture in memory.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use crate::exr_channels::read_picture;
+use crate::exr_file::{self, Compression};
+use crate::files::write_whole;
+
+/// The longest side of a picture that is read or made.
+pub const MAX_SIDE: u32 = 16384;
+/// The most pixels in a picture that is read or made.
+pub const MAX_PIXELS: u64 = 8192 * 8192;
+
+/// Refuses a size that is empty or past [`MAX_SIDE`] or [`MAX_PIXELS`].
+pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
+    ensure!(
+        width > 0 && height > 0,
+        "the size {width}x{height} is empty"
+    );
+    ensure!(
+        width.max(height) <= MAX_SIDE && u64::from(width) * u64::from(height) <= MAX_PIXELS,
+        "the size {width}x{height} is past the limit of {MAX_SIDE} a side and {MAX_PIXELS} pixels"
+    );
+    Ok(())
+}
+
+/// Reads a size written as `WIDTHxHEIGHT`, and checks it with [`check_size`].
+pub fn parse_size(text: &str) -> Result<[u32; 2]> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(width, height)| {
+        Some([width.trim().parse().ok()?, height.trim().parse().ok()?])
+    });
+    let size = size.context("a size is written as WIDTHxHEIGHT, such as 1920x1080")?;
+    check_size(size)?;
+    Ok(size)
+}
+
+/// The number of pixels in a picture of this size.
+pub fn pixel_count([width, height]: [u32; 2]) -> usize {
+    width as usize * height as usize
+}
+
+/// The value that is shown and scored for linear light `x`: `(x / (1 + x)) ^ (1 / 2.2)`.
+pub fn display_value(linear: f32) -> f32 {
+    if linear > 0.0 {
+        // This form of x / (1 + x) also holds for infinity.
+        (1.0 + linear.recip()).powf(-1.0 / 2.2)
+    } else {
+        0.0
+    }
+}
+
+/// Linear, premultiplied RGBA, row by row from the top left.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    /// Width and height.
+    pub size: [u32; 2],
+    /// `width * height` pixels. Alpha is 1 in an opaque picture.
+    pub pixels: Vec<[f32; 4]>,
+}
+
+impl Picture {
+    /// A picture whose pixel at `(x, y)` is `pixel(x, y)`.
+    pub fn from_fn(size: [u32; 2], pixel: impl Fn(u32, u32) -> [f32; 4] + Sync) -> Self {
+        let width = size[0] as usize;
+        let pixels = (0..pixel_count(size))
+            .into_par_iter()
+            .map(|index| pixel((index % width) as u32, (index / width) as u32))
+            .collect();
+        Self { size, pixels }
+    }
+
+    /// The pixel at `(x, y)`.
+    pub fn pixel(&self, x: u32, y: u32) -> [f32; 4] {
+        self.pixels[y as usize * self.size[0] as usize + x as usize]
+    }
+
+    /// Resamples to `size` with a bilinear filter, undoing a `jitter` in this picture's pixels.
+    pub fn bilinear(&self, size: [u32; 2], jitter: [f32; 2]) -> Self {
+        let taps = |axis: usize, at: u32| {
+            let last = self.size[axis] - 1;
+            let scale = self.size[axis] as f32 / size[axis] as f32;
+            let position = ((at as f32 + 0.5) * scale - 0.5 + jitter[axis]).clamp(0.0, last as f32);
+            let first = position as u32;
+            (first, (first + 1).min(last), position.fract())
+        };
+        let mix = |a: [f32; 4], b: [f32; 4], t: f32| [0, 1, 2, 3].map(|c| a[c] + (b[c] - a[c]) * t);
+        Self::from_fn(size, |x, y| {
+            let (left, right, across) = taps(0, x);
+            let (top, bottom, down) = taps(1, y);
+            let row = |y| mix(self.pixel(left, y), self.pixel(right, y), across);
+            mix(row(top), row(bottom), down)
+        })
+    }
+
+    /// The [`display_value`]s as 8-bit RGB.
+    pub fn to_display(&self) -> image::RgbImage {
+        let codes: Vec<[u8; 3]> = self
+            .pixels
+            .par_iter()
+            .map(|&[r, g, b, _]| [r, g, b].map(|x| (display_value(x) * 255.0).round() as u8))
+            .collect();
+        image::RgbImage::from_vec(self.size[0], self.size[1], codes.into_flattened())
+            .expect("a picture holds width * height pixels")
+    }
+
+    /// Reads the colour of an EXR file: `R G B` and maybe `A`, or Blender's Combined pass.
+    pub fn read_exr(path: &Path) -> Result<Self> {
+        read_picture(path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Writes half-float `R G B`, and `A` if `alpha` is set, whole or not at all.
+    pub fn write_exr(&self, path: &Path, alpha: bool) -> Result<()> {
+        let channels = exr_file::color_channels(self, alpha);
+        exr_file::write(path, self.size, channels, Compression::ZIP16)
+    }
+
+    /// Writes [`Self::to_display`] as a PNG file, whole or not at all.
+    pub fn write_png(&self, path: &Path) -> Result<()> {
+        write_whole(path, |file| {
+            Ok(self.to_display().write_to(file, image::ImageFormat::Png)?)
+        })
+    }
+}
