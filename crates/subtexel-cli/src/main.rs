@@ -1,1 +1,32 @@
-fn main() {}
+//! The `subtexel` command.
+
+mod compare;
+mod options;
+mod outputs;
+mod upscale;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// An open upscaler for real-time graphics.
+#[derive(Parser)]
+#[command(name = "subtexel", version)]
+enum Command {
+    Upscale(upscale::Args),
+    Compare(compare::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Upscale(args) => upscale::run(args),
+        Command::Compare(args) => compare::run(args),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -60,6 +60,13 @@ impl Player {
         self.start(frame)?.picture()
     }
 
+    /// Upscales the next frame only for the sake of those after it.
+    pub fn advance(&mut self, frame: &InputFrame) -> Result<()> {
+        // Waiting for the frame before keeps uploads from piling up.
+        self.gpu.wait()?;
+        self.submit(frame).map(drop)
+    }
+
     /// Submits the next frame and returns its result without waiting for it.
     pub fn start(&mut self, frame: &InputFrame) -> Result<Readback> {
         let output = self.submit(frame)?;

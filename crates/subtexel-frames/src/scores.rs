@@ -20,6 +20,20 @@ pub struct Scores {
     pub flip: f64,
 }
 
+impl Scores {
+    /// PSNR, stability and FLIP as the cells of a table.
+    pub fn cells(&self) -> [String; 3] {
+        let stability = self
+            .stability
+            .map_or("-".to_owned(), |db| format!("{db:.2}"));
+        [
+            format!("{:.2}", self.psnr),
+            stability,
+            format!("{:.4}", self.flip),
+        ]
+    }
+}
+
 /// Scores a sequence's frames in order.
 #[derive(Clone, Debug, Default)]
 pub struct Scorer {

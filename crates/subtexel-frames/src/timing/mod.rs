@@ -187,12 +187,15 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
+/// The GPU time of the timing that has this `name`, if that one ran.
+pub fn gpu_ms_of(names: &[String], timings: &[Result<Timing>], name: &str) -> Option<f64> {
+    let index = names.iter().position(|other| other == name)?;
+    Some(timings[index].as_ref().ok()?.gpu_ms)
+}
+
 /// A table of named timings, with each one's ratio to the `baseline`'s if that one ran.
 pub fn table(names: &[String], timings: &[Result<Timing>], baseline: Option<&str>) -> String {
-    let named = || names.iter().zip(timings);
-    let baseline = named().find_map(|(name, timing)| {
-        Some((name, timing.as_ref().ok()?.gpu_ms)).filter(|_| Some(name.as_str()) == baseline)
-    });
+    let baseline = baseline.and_then(|name| Some((name, gpu_ms_of(names, timings, name)?)));
     let mut header = ["", "GPU ms", "MiB", "CPU µs", "with finish", "passes, ms"]
         .map(String::from)
         .to_vec();
@@ -200,7 +203,7 @@ pub fn table(names: &[String], timings: &[Result<Timing>], baseline: Option<&str
         header.insert(2, format!("/ {name}"));
     }
     let mut rows = vec![header];
-    for (name, timing) in named() {
+    for (name, timing) in names.iter().zip(timings) {
         rows.push(match timing {
             Ok(timing) => {
                 let passes = timing

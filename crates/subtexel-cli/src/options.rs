@@ -1,0 +1,46 @@
+//! Option values and the progress bar, as every command has them.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use subtexel::Method;
+
+/// Parses a method's name, and lists the names in the help.
+pub fn method() -> impl TypedValueParser<Value = Method> {
+    PossibleValuesParser::new(Method::ALL.map(Method::name)).try_map(|name| name.parse::<Method>())
+}
+
+/// Parses a ratio of output size to render size, such as `1.5` or `2x`.
+pub fn scale(text: &str) -> Result<f64> {
+    number_in(text.trim_end_matches(['x', 'X']), 1.0..=3.0)
+}
+
+/// Parses a strength of sharpening.
+pub fn sharpness(text: &str) -> Result<f32> {
+    Ok(number_in(text, 0.0..=1.0)? as f32)
+}
+
+fn number_in(text: &str, range: RangeInclusive<f64>) -> Result<f64> {
+    let number = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|number| range.contains(number));
+    number.with_context(|| {
+        format!(
+            "it must be a number from {} to {}",
+            range.start(),
+            range.end()
+        )
+    })
+}
+
+/// A bar that counts frames, drawn only on a terminal.
+pub fn progress_bar(frames: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
+    ProgressBar::new(frames as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_finish(ProgressFinish::AndClear)
+}
