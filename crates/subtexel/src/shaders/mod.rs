@@ -102,7 +102,14 @@ impl Kernel {
     fn files(self) -> &'static [(&'static str, &'static str)] {
         match self.stage {
             Stage::Exposure => files!["color.wgsl", "exposure.wgsl"],
-            Stage::Accumulate(Method::Temporal) => files!["color.wgsl", "accumulate.wgsl"],
+            Stage::Accumulate(Method::Temporal) => files![
+                "color.wgsl",
+                "cell.wgsl",
+                "samples.wgsl",
+                "layers.wgsl",
+                "history.wgsl",
+                "accumulate.wgsl"
+            ],
             Stage::Sharpen => files!["color.wgsl", "sharpen_filter.wgsl", "sharpen.wgsl"],
             Stage::Draw => files!["color.wgsl", "sharpen_filter.wgsl", "draw.wgsl"],
         }

@@ -1,1 +1,93 @@
+//! Every variant must validate, and translate to each shading language.
 
+use naga::{
+    back::{hlsl, msl, spv},
+    valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
+};
+
+use super::*;
+
+fn every_kernel() -> Vec<Kernel> {
+    let mut kernels = vec![Kernel::new(Stage::Exposure), Kernel::new(Stage::Draw)];
+    for output in TexelFormat::OUTPUTS {
+        kernels.push(Kernel {
+            output,
+            ..Kernel::new(Stage::Sharpen)
+        });
+        for (method, alpha) in Method::ALL
+            .into_iter()
+            .flat_map(|m| [(m, false), (m, true)])
+        {
+            kernels.push(Kernel {
+                alpha,
+                output,
+                ..Kernel::new(Stage::Accumulate(method))
+            });
+        }
+    }
+    kernels
+}
+
+fn parse(kernel: Kernel) -> (naga::Module, ModuleInfo) {
+    let source = kernel.source(&HashMap::new());
+    let module = naga::front::wgsl::parse_str(&source)
+        .unwrap_or_else(|error| panic!("{kernel:?}: {}", error.emit_to_string(&source)));
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+        .validate(&module)
+        .unwrap_or_else(|error| panic!("{kernel:?}: {}", error.emit_to_string(&source)));
+    (module, info)
+}
+
+#[test]
+fn every_variant_translates_to_spirv_msl_and_hlsl() {
+    for kernel in every_kernel() {
+        let (module, info) = parse(kernel);
+        assert!(
+            module
+                .entry_points
+                .iter()
+                .any(|entry| entry.name == kernel.name()),
+            "{kernel:?}"
+        );
+
+        spv::write_vec(&module, &info, &Default::default(), None).unwrap();
+
+        let options = msl::Options {
+            lang_version: (2, 4),
+            ..Default::default()
+        };
+        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(
+            metal.entry_point_names.iter().all(Result::is_ok),
+            "{kernel:?}"
+        );
+
+        let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
+        let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline)
+            .write(&module, &info, None)
+            .unwrap();
+        assert!(
+            direct3d.entry_point_names.iter().all(Result::is_ok),
+            "{kernel:?}"
+        );
+    }
+}
+
+#[test]
+fn constants_have_one_layout_in_rust_and_wgsl() {
+    let (module, _) = parse(Kernel::new(Stage::Sharpen));
+    let (_, block) = module
+        .types
+        .iter()
+        .find(|(_, ty)| ty.name.as_deref() == Some("Constants"))
+        .unwrap();
+    let naga::TypeInner::Struct { members, span } = &block.inner else {
+        panic!("not a struct")
+    };
+    let offsets: Vec<_> = members
+        .iter()
+        .map(|member| member.offset as usize)
+        .collect();
+    assert_eq!(offsets, Constants::OFFSETS);
+    assert_eq!(*span as usize, size_of::<Constants>());
+}

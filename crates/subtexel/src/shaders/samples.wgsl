@@ -1,0 +1,111 @@
+// This frame's colour, masks and exposure, made linear and finite.
+
+struct Samples {
+    colors: Patch,
+    low: vec4f,
+    high: vec4f,
+}
+
+const MIN_EXPOSURE = 1e-7;
+const MAX_EXPOSURE = 1e7;
+
+fn load_samples(cell: Cell) -> Samples {
+    var colors = load_patch(color_input, frame.color_origin.x + cell.columns, frame.color_origin.y + cell.rows);
+    var total = magnitude(channel(colors, 0u)) + magnitude(channel(colors, 1u)) + magnitude(channel(colors, 2u));
+    if ALPHA {
+        total += magnitude(channel(colors, 3u));
+    }
+    // One test for all nine keeps the repair off the usual path.
+    if !is_below(total, MAX_HALF) {
+        colors = repair(colors);
+    }
+    if frame.input_transfer != TRANSFER_NONE {
+        colors = Patch(decode_row(colors[0]), decode_row(colors[1]), decode_row(colors[2]));
+    }
+    return Samples(
+        colors,
+        min(min(row_low(colors[0]), row_low(colors[1])), row_low(colors[2])),
+        max(max(row_high(colors[0]), row_high(colors[1])), row_high(colors[2])),
+    );
+}
+
+fn row_low(row: mat3x4f) -> vec4f {
+    return min(min(row[0], row[1]), row[2]);
+}
+
+fn row_high(row: mat3x4f) -> vec4f {
+    return max(max(row[0], row[1]), row[2]);
+}
+
+fn decode_row(row: mat3x4f) -> mat3x4f {
+    return mat3x4f(
+        vec4f(decode(row[0].rgb, frame.input_transfer), row[0].a),
+        vec4f(decode(row[1].rgb, frame.input_transfer), row[1].a),
+        vec4f(decode(row[2].rgb, frame.input_transfer), row[2].a),
+    );
+}
+
+// Samples that are NaN take the mean of the sound ones. So does a lone overflow, which is a
+// firefly; several together are a light too bright for half floats, and are only clamped.
+fn repair(colors: Patch) -> Patch {
+    let first = survey_row(colors[0]);
+    let second = survey_row(colors[1]);
+    let third = survey_row(colors[2]);
+    let counts = first.counts + second.counts + third.counts;
+    let mean = (first.sound_sum + second.sound_sum + third.sound_sum) / max(counts.x, 1.0);
+    let keep_overflow = counts.y > 1.0;
+    return Patch(
+        repair_row(colors[0], mean, keep_overflow),
+        repair_row(colors[1], mean, keep_overflow),
+        repair_row(colors[2], mean, keep_overflow),
+    );
+}
+
+struct Survey {
+    sound_sum: vec4f,
+    // Sound samples, and overflowed ones.
+    counts: vec2f,
+}
+
+// Whether a colour is sound, and whether it has overflowed upward. NaN is neither.
+fn classify(color: vec4f) -> vec2<bool> {
+    let used = bitcast<vec4u>(select(color.rgbb, color, ALPHA));
+    let sound = (used & vec4u(0x7fffffffu)) < vec4u(bitcast<u32>(MAX_HALF));
+    return vec2(all(sound), !all(sound) && all(sound | (used <= vec4u(0x7f800000u))));
+}
+
+fn survey_row(row: mat3x4f) -> Survey {
+    let kinds = mat3x2f(vec2f(classify(row[0])), vec2f(classify(row[1])), vec2f(classify(row[2])));
+    let colors = mat3x4f(finite(row[0]), finite(row[1]), finite(row[2]));
+    return Survey(colors * transpose(kinds)[0], kinds * vec3f(1.0));
+}
+
+fn repair_color(color: vec4f, mean: vec4f, keep_overflow: bool) -> vec4f {
+    let kind = classify(color);
+    return select(mean, finite(color), kind.x || (kind.y && keep_overflow));
+}
+
+fn repair_row(row: mat3x4f, mean: vec4f, keep_overflow: bool) -> mat3x4f {
+    return mat3x4f(
+        repair_color(row[0], mean, keep_overflow),
+        repair_color(row[1], mean, keep_overflow),
+        repair_color(row[2], mean, keep_overflow),
+    );
+}
+
+// The largest mask value among the samples: jitter moves an edge by up to a pixel, and the
+// history beside it must not flicker in and out of the mask.
+fn load_mask(texture: texture_2d<f32>, origin: vec2i, cell: Cell) -> f32 {
+    return saturate(largest(finite_grid(load_red(texture, origin, cell))));
+}
+
+// The factor from stored colour to what the player sees.
+fn load_exposure() -> f32 {
+    var exposure = frame.exposure;
+    if flag(HAS_EXPOSURE_TEXEL) {
+        let texel = textureLoad(exposure_input, frame.exposure_origin, 0).r;
+        // A texel that was never written, or went NaN, counts as 1.
+        exposure *= select(1.0, texel, is_below(texel, 1e30) && texel > 0.0);
+    }
+    return clamp(exposure, MIN_EXPOSURE, MAX_EXPOSURE);
+}
