@@ -27,7 +27,7 @@ pub use gpu_frame::{Formats, GpuFrame};
 pub use input_frame::InputFrame;
 pub use manifest::{Camera, DepthKind, MANIFEST_NAME, MAX_MANIFEST_BYTES, SequenceInfo};
 pub use picture::{
-    MAX_PIXELS, MAX_SIDE, Picture, check_size, display_value, parse_size, pixel_count,
+    MAX_PIXELS, MAX_SIDE, Picture, check_size, display_value, format_sizes, parse_size, pixel_count,
 };
 pub use player::Player;
 pub use scores::{FlipMap, Scorer, Scores, mean};

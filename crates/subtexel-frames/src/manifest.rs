@@ -1,9 +1,11 @@
 //! `sequence.json`, version 1.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::{Error, IgnoredAny, Unexpected};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::picture::check_size;
 
@@ -49,7 +51,9 @@ pub struct SequenceInfo {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
+    #[serde(deserialize_with = "whole_number")]
     version: u32,
+    #[serde(deserialize_with = "whole_numbers")]
     pub output_size: [u32; 2],
     pub depth: DepthKind,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,6 +61,8 @@ pub(crate) struct Manifest {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub motion_scale: Option<[f32; 2]>,
     pub frames: Vec<FrameEntry>,
+    #[serde(flatten, skip_serializing)]
+    unknown: UnknownFields,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -71,6 +77,37 @@ pub(crate) struct FrameEntry {
     pub pre_exposure: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exposure: Option<f32>,
+    #[serde(flatten, skip_serializing)]
+    pub unknown: UnknownFields,
+}
+
+type UnknownFields = BTreeMap<String, IgnoredAny>;
+
+/// Scripts that compute a size often write it as `1920.0`.
+fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
+    whole.ok_or_else(|| D::Error::invalid_value(Unexpected::Float(number), &"a whole number"))
+}
+
+fn whole_numbers<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[u32; 2], D::Error> {
+    #[derive(Deserialize)]
+    struct Whole(#[serde(deserialize_with = "whole_number")] u32);
+    Ok(<[Whole; 2]>::deserialize(deserializer)?.map(|side| side.0))
+}
+
+/// Unknown fields are allowed, but ignoring a `motionScale` would give a wrong picture.
+fn check_spelling(unknown: &UnknownFields, optional: &[&str]) -> Result<()> {
+    let letters = |name: &str| name.replace(['_', '-', ' '], "").to_lowercase();
+    for name in unknown.keys() {
+        if let Some(meant) = optional
+            .iter()
+            .find(|known| letters(known) == letters(name))
+        {
+            bail!("the field `{name}` must be spelled `{meant}`");
+        }
+    }
+    Ok(())
 }
 
 impl Manifest {
@@ -88,12 +125,14 @@ impl Manifest {
             camera,
             motion_scale: None,
             frames: Vec::new(),
+            unknown: UnknownFields::new(),
         }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
+            #[serde(deserialize_with = "whole_number")]
             version: u32,
         }
 
@@ -118,6 +157,7 @@ impl Manifest {
     }
 
     pub fn check(&self) -> Result<()> {
+        check_spelling(&self.unknown, &["camera", "motion_scale"])?;
         check_size(self.output_size).context("output_size")?;
         ensure!(!self.frames.is_empty(), "it lists no frames");
         let scale = self.motion_scale.unwrap_or_default();
@@ -136,6 +176,10 @@ impl Manifest {
 
 impl FrameEntry {
     fn check(&self) -> Result<()> {
+        check_spelling(
+            &self.unknown,
+            &["reference", "reset", "pre_exposure", "exposure"],
+        )?;
         ensure!(
             Path::new(&self.input).file_stem().is_some(),
             "input must name a file"

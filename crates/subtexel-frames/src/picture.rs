@@ -38,6 +38,11 @@ pub fn parse_size(text: &str) -> Result<[u32; 2]> {
     Ok(size)
 }
 
+/// A render and an output size as text, such as `960x540 to 1920x1080`.
+pub fn format_sizes([width, height]: [u32; 2], [output_width, output_height]: [u32; 2]) -> String {
+    format!("{width}x{height} to {output_width}x{output_height}")
+}
+
 /// The number of pixels in a picture of this size.
 pub fn pixel_count([width, height]: [u32; 2]) -> usize {
     width as usize * height as usize

@@ -182,6 +182,7 @@ impl SequenceWriter {
             reset: frame.reset.then_some(true),
             pre_exposure: (frame.pre_exposure != 1.0).then_some(frame.pre_exposure),
             exposure: frame.exposure,
+            unknown: Default::default(),
         });
         Ok(())
     }

@@ -17,7 +17,7 @@ pub use self::upscaler::TimedUpscaler;
 use crate::{Gpu, GpuFrame, format_table};
 
 /// The number of distinct frames to time on, so that no input stays in the GPU's caches.
-pub const FRAMES_IN_ROTATION: usize = 6;
+pub const FRAMES_IN_ROTATION: u32 = 6;
 /// Also the most frames of one contender in flight, which FSR 2 limits to 4.
 const BATCH_FRAMES: usize = 4;
 const MIN_ROUNDS: u32 = 3;
