@@ -1,0 +1,6 @@
+//! The renderer's conventions, glTF loading and built-in scenes.
+
+mod conventions;
+mod fixture;
+mod gltf_files;
+mod support;
