@@ -1,5 +1,7 @@
 //! The `subtexel` command.
 
+mod bench;
+mod capture;
 mod compare;
 mod options;
 mod outputs;
@@ -14,13 +16,17 @@ use clap::Parser;
 #[command(name = "subtexel", version)]
 enum Command {
     Upscale(upscale::Args),
+    Capture(capture::Args),
     Compare(compare::Args),
+    Bench(bench::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Upscale(args) => upscale::run(args),
+        Command::Capture(args) => capture::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Bench(args) => bench::run(args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -17,6 +17,11 @@ pub fn scale(text: &str) -> Result<f64> {
     number_in(text.trim_end_matches(['x', 'X']), 1.0..=3.0)
 }
 
+/// Rounds down, but not where only the binary form of a scale such as 1.1 falls short.
+pub fn render_size(output_size: [u32; 2], scale: f64) -> [u32; 2] {
+    output_size.map(|side| ((f64::from(side) / scale + 1e-9) as u32).max(1))
+}
+
 /// Parses a strength of sharpening.
 pub fn sharpness(text: &str) -> Result<f32> {
     Ok(number_in(text, 0.0..=1.0)? as f32)

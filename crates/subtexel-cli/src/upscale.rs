@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use anyhow::{Context, Result, bail, ensure};
 use subtexel::{Method, Pipelines};
 use subtexel_frames::{
-    Gpu, InputFrame, Player, Readback, Sequence, SequenceInfo, check_size, parse_size,
+    Gpu, InputFrame, Player, Readback, Sequence, SequenceInfo, check_size, format_sizes, parse_size,
 };
 
 use crate::{options, outputs};
@@ -16,7 +16,7 @@ use crate::{options, outputs};
 /// Frames that may wait between two stages, which bounds the memory used.
 const QUEUED_FRAMES: usize = 1;
 
-/// Upscale a sequence folder to one EXR file per frame.
+/// Upscale a sequence folder to one EXR file per frame
 #[derive(clap::Args)]
 pub struct Args {
     /// A folder with a sequence.json
@@ -62,12 +62,8 @@ pub fn run(args: Args) -> Result<()> {
 
     let gpu = Gpu::new()?;
     outputs::prepare_folder(&args.output, &paths, &sequence)?;
-    let ([width, height], [output_width, output_height]) = (first.size(), output_size);
-    eprintln!(
-        "{width}x{height} to {output_width}x{output_height} with {}, on {}",
-        args.method,
-        gpu.name()
-    );
+    let sizes = format_sizes(first.size(), output_size);
+    eprintln!("{sizes} with {}, using {}", args.method, gpu.name());
     let pipelines = Pipelines::new(&gpu.device, &gpu.queue);
     let info = SequenceInfo {
         output_size,

@@ -16,7 +16,7 @@ use crate::{options, outputs};
 /// The baseline's name: each frame on its own, with its jitter undone.
 const BASELINE: &str = "bilinear";
 
-/// Score every method on a sequence, and write a page to inspect the results.
+/// Score every method on a sequence, and write a page to inspect the results
 #[derive(clap::Args)]
 pub struct Args {
     /// A folder with a sequence.json
@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<()> {
     let paths = ["index.html", "comparison.png"].map(|name| args.output.join(name));
     outputs::prepare_folder(&args.output, &paths, &sequence)?;
     eprintln!(
-        "Comparing {} frames on {}",
+        "Comparing {} frames using {}",
         sequence.frame_count(),
         gpu.name()
     );

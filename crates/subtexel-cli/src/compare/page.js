@@ -27,17 +27,16 @@ function drawPlot() {
     const values = lines.flat().map((point) => point[column]);
     const low = Math.min(...values);
     const span = Math.max(...values) - low || 1;
-    const ticks = [0, 0.25, 0.5, 0.75, 1].map((share) => low + share * span);
-    return { ticks, place: (value) => from + ((value - low) / span) * (to - from) };
+    return { low, span, place: (value) => from + ((value - low) / span) * (to - from) };
   };
   const x = axis(0, area.left, area.right);
   const y = axis(1, area.bottom, area.top);
-  for (const score of y.ticks) {
+  for (const score of [0, 0.25, 0.5, 0.75, 1].map((share) => y.low + share * y.span)) {
     const height = y.place(score);
     add(plot, "line", { x1: area.left, x2: area.right, y1: height, y2: height });
     add(plot, "text", { x: area.left - 8, y: height + 4, "text-anchor": "end" }, score.toFixed(digits));
   }
-  for (const frame of new Set(x.ticks.map(Math.round))) {
+  for (let frame = x.low; frame <= x.low + x.span; frame += Math.ceil(x.span / 8)) {
     add(plot, "text", { x: x.place(frame), y: area.bottom + 20, "text-anchor": "middle" }, frame);
   }
   lines.forEach((line, index) => {

@@ -42,7 +42,7 @@ pub(super) fn render(
     Ok(format!(
         include_str!("page.html"),
         name = escape(name),
-        summary = escape(&format!("{render} to {output}, on {adapter}")),
+        summary = escape(&format!("{render} to {output}, using {adapter}")),
         shown = format_args!("frame {}{crop_note}", shown.index),
         scores = score_table(candidates),
         style = include_str!("page.css"),
