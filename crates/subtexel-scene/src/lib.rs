@@ -1,7 +1,8 @@
 //! The Subtexel sample renderer: glTF and procedural scenes, with references.
 //!
 //! A [`Scene`] is a function of time. A [`Renderer`] draws it with motion vectors, and a
-//! [`Recorder`] turns a [`Clip`] of it into upscaler inputs and supersampled references.
+//! [`Recorder`] turns a [`Clip`] of it into upscaler inputs and supersampled references. A
+//! [`Viewport`] is the worked integration: scene, upscale, tone map.
 
 #![warn(missing_docs)]
 
@@ -14,6 +15,7 @@ mod material;
 mod mesh;
 mod model;
 mod paint;
+mod present;
 mod props;
 mod render;
 mod scene;
@@ -30,6 +32,7 @@ pub use habits::{Habits, JitterSequence, varied_render_size};
 pub use material::{AlphaMode, Material, Sampling};
 pub use mesh::{Bounds, Mesh, Vertex};
 pub use model::Model;
+pub use present::{Drawn, DynamicRange, Screen, Settings, ToneMapper, Upscaling, Viewport};
 pub use render::{FrameOptions, Prepared, Renderer, Supersampler, Targets, View};
 pub use scene::{Atmosphere, Emitter, FRAME_SECONDS, Lamp, Moment, Part, Scene, Shot, Sun, Track};
 pub use scenes::random::Pace;

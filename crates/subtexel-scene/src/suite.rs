@@ -26,7 +26,7 @@ use subtexel_frames::{Gpu, GpuFrame};
 
 use crate::scenes::random;
 use crate::{
-    Assets, Clip, ClipSettings, FrameOptions, Pace, Renderer, Scene, Split, Targets, View,
+    Assets, Clip, ClipSettings, FrameOptions, Pace, Renderer, Scene, Shot, Split, Targets, View,
 };
 
 /// Seeds from here up belong to the suite.
@@ -43,7 +43,7 @@ pub const SAMPLES: u32 = 64;
 /// Ten moving sequences, then three still ones.
 pub const SEQUENCES: [Entry; 13] = [
     showcase("harbour-performance", Performance, 0, Pace::Typical),
-    showcase("harbour-quality", Quality, 3, Pace::Typical),
+    showcase("harbour-quality", Quality, 4, Pace::Fast),
     showcase("harbour-ultra", UltraPerformance, 7, Pace::Typical),
     yard("yard-native", NativeAa, 1, Pace::Typical),
     yard("yard-quality", Quality, 2, Pace::Typical),
@@ -96,6 +96,7 @@ impl Entry {
     pub fn clip(&self, assets: &HeldOutAssets) -> Result<Clip> {
         let scene = match self.showcase {
             true if self.is_still() => Scene::showcase(self.seed).still(0),
+            true if self.pace == Pace::Fast => hurried(Scene::showcase(self.seed)),
             true => Scene::showcase(self.seed),
             false => random::build(self.seed, self.pace, false, &assets.0)?,
         };
@@ -107,6 +108,15 @@ impl Entry {
         };
         Ok(Clip::new(scene, settings))
     }
+}
+
+/// The showcase with its camera at a run.
+fn hurried(mut scene: Scene) -> Scene {
+    const HASTE: f32 = 5.0;
+    let shot = scene.shots.remove(0);
+    let camera = Box::new(move |time| (shot.camera)(time * HASTE));
+    scene.shots.push(Shot { camera, ..shot });
+    scene
 }
 
 /// Assets that training does not see.

@@ -179,6 +179,8 @@ fn read_uri(uri: &str, folder: &Path) -> Result<Data> {
     } else {
         uri
     };
+    // The `gltf` crate would panic on this.
+    urlencoding::decode(name).with_context(|| format!("the name {name} is not UTF-8"))?;
     Data::from_source(Source::Uri(uri), Some(folder)).with_context(|| format!("cannot read {name}"))
 }
 

@@ -49,7 +49,7 @@ pub(crate) fn add_ferris_wheel(
     let mut bulbs = Shapes::new();
     for spoke in 0..2 * CABINS {
         bulbs.color([vec3(1.0, 0.55, 0.2), vec3(1.0, 0.2, 0.35)][spoke as usize % 2]);
-        for step in 3..=8 {
+        for step in [4, 6, 7, 8] {
             let turns = spoke as f32 / (2 * CABINS) as f32;
             bulbs.ball(
                 on_circle(radius * step as f32 / 8.0, turns).with_z(0.7),
@@ -57,11 +57,11 @@ pub(crate) fn add_ferris_wheel(
             );
         }
     }
-    let glow = Material::glowing(Vec3::splat(14.0));
+    let glow = Material::glowing(Vec3::splat(9.0));
     let mut turning = vec![Part::new(bulbs.finish(), glow)];
     for side in [Vec3::Z * 0.6, Vec3::Z * -0.6] {
         scene.add(at, [trestle(hub + side * 1.5, 0.16, white.clone())]);
-        let rim = wheel(radius, 2 * CABINS, 0.028, white.clone());
+        let rim = wheel(radius, 2 * CABINS, 0.035, white.clone());
         turning.push(rim.moved(Mat4::from_translation(side)));
     }
     let axle = at * Mat4::from_translation(hub);

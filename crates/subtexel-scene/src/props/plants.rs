@@ -21,8 +21,8 @@ pub(crate) fn sway(placement: Mat4, strength: f32) -> impl Fn(f32) -> Mat4 {
 /// A ball of leaf cards, lit as a ball.
 pub(crate) fn crown(dice: &mut Dice, center: Vec3, radius: f32, leaves: Arc<Texture>) -> Part {
     let mut cards = Shapes::new();
-    let size = 0.45 + radius * 0.4;
-    for _ in 0..(22.0 + radius * 55.0) as u32 {
+    let size = 0.45 + radius * 0.5;
+    for _ in 0..(22.0 + radius * 75.0) as u32 {
         let (outward, depth) = (dice.direction(), dice.range(0.15, 0.75));
         let root = center + outward * radius * depth;
         let up = (outward + dice.direction() * 0.8).normalize();

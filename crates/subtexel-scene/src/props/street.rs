@@ -83,7 +83,7 @@ pub(crate) fn bunting(dice: &mut Dice, path: impl Fn(f32) -> Vec3 + Copy) -> Par
     for pennant in 0..count {
         let [left, right] = [0.15, 0.85].map(|t| path((pennant as f32 + t) / count as f32));
         let tip = left.midpoint(right) + vec3(dice.spread(0.06), -0.34, dice.spread(0.06));
-        (shapes.color(dice.hue(0.92) * 0.8)).spike(left.midpoint(right), right - left, tip);
+        (shapes.color(dice.hue(0.95) * 0.5)).spike(left.midpoint(right), right - left, tip);
     }
     let cloth = Material {
         double_sided: true,

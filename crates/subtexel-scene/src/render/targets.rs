@@ -75,11 +75,21 @@ pub(crate) fn whole(texture: &wgpu::Texture) -> wgpu::TextureView {
 }
 
 pub(crate) fn cleared(view: &wgpu::TextureView) -> Option<wgpu::RenderPassColorAttachment<'_>> {
+    attach(view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT))
+}
+
+pub(crate) fn attach(
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> Option<wgpu::RenderPassColorAttachment<'_>> {
     Some(wgpu::RenderPassColorAttachment {
         view,
         depth_slice: None,
         resolve_target: None,
-        ops: wgpu::Operations::default(),
+        ops: wgpu::Operations {
+            load,
+            store: wgpu::StoreOp::Store,
+        },
     })
 }
 

@@ -126,3 +126,45 @@ impl Particles {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use wgpu::naga::{TypeInner, front::wgsl};
+
+    use super::*;
+
+    /// Checks the size of a struct, and the offset of each field by name.
+    macro_rules! assert_layout {
+        ($file:literal, $wgsl:literal, $rust:ty: $($field:ident)+) => {
+            let source = concat!(include_str!("common.wgsl"), include_str!($file));
+            let module = wgsl::parse_str(source).unwrap();
+            let mut types = module.types.iter().map(|(_, ty)| ty);
+            let found = types.find(|ty| ty.name.as_deref() == Some($wgsl)).unwrap();
+            let TypeInner::Struct { members, span } = &found.inner else {
+                panic!("{} is not a struct", $wgsl);
+            };
+            let offsets = members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize));
+            let expected = [$((stringify!($field), offset_of!($rust, $field))),+];
+            assert_eq!(offsets.collect::<Vec<_>>(), expected);
+            assert_eq!(*span as usize, size_of::<$rust>());
+        };
+    }
+
+    #[test]
+    fn structs_match_the_shaders() {
+        assert_layout!("surface.wgsl", "View", View: clip_from_world clip_from_world_change
+            world_from_view half_fov size jitter mip_bias honours_material_bias noise
+            dithers_shadows noise_seed);
+        assert_layout!("surface.wgsl", "Lighting", Lighting: shadow_from_world ambient lamps
+            sun_direction lamp_count sun_color shadow_taps sky_rotation shadow_radius_uv
+            shadow_offset_metres backdrop stars fog_per_metre cartoon);
+        assert_layout!("surface.wgsl", "Draw", Draw: world_from_mesh world_from_mesh_change color
+            emissive metallic uv_matrix uv_offset roughness normal_scale occlusion_strength
+            alpha_cutoff mip_bias has_mip_bias unlit translucent reactive handedness);
+        assert_layout!("particles.wgsl", "Emitter", Particles: color origin scatter reach lift
+            velocity lifetime radius age additive seed);
+        assert!(size_of::<Draw>().max(size_of::<Particles>()) <= SLOT_BYTES);
+    }
+}

@@ -76,7 +76,7 @@ impl Scene {
         let bounds = model.bounds(Some(0)).transformed(fit);
         let (focus, distance) = (
             bounds.center(),
-            bounds.size().length() * 0.55 / (FOV_Y / 2.0).tan(),
+            bounds.size().length() * 0.5 / (FOV_Y / 2.0).tan(),
         );
         let sky = assets.sky(&mut Dice::new("model sky", seed))?;
         let start = 0.6 + (seed % 256) as f32;

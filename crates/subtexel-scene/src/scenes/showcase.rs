@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Affine2, Mat4, Vec2, Vec3, vec2, vec3};
 
 use crate::dice::Dice;
-use crate::paint::graphics;
 use crate::paint::surfaces::{self, Masonry};
+use crate::paint::{graphics, noise};
 use crate::props::buildings::House;
 use crate::props::{effects, machines, place, plants, street};
 use crate::shapes::{Shapes, heading};
@@ -28,13 +28,15 @@ pub(super) fn build(head_start: f32) -> Scene {
         camera(time + head_start)
     });
     scene.sun = Box::new(|_| Sun {
-        direction: (heading(SUN_BEARING) + Vec3::Y * 0.4).normalize(),
-        color: vec3(3.4, 2.0, 1.0),
+        direction: (heading(SUN_BEARING) + Vec3::Y * 0.5).normalize(),
+        color: vec3(3.3, 2.1, 1.05),
     });
     scene.atmosphere.sky_rotation = SUN_BEARING;
-    scene.atmosphere.fog = 0.003;
+    scene.atmosphere.fog = 0.0012;
+    scene.exposure = 0.8;
     (scene.focus, scene.radius) = (FOUNTAIN.with_y(1.5), 20.0);
     add_quay(&mut scene, dice);
+    add_headland(&mut scene, dice);
     add_houses(&mut scene, dice);
     add_fountain(&mut scene, dice);
     add_greenery(&mut scene, dice);
@@ -66,10 +68,10 @@ fn masonry(blocks: [u32; 2], color: Vec3, joint_shade: f32, dice: &mut Dice) -> 
 }
 
 fn add_quay(scene: &mut Scene, dice: &mut Dice) {
-    let stones = [vec3(0.6, 0.54, 0.48), vec3(0.38, 0.38, 0.42)];
+    let stones = [vec3(0.6, 0.55, 0.46), vec3(0.33, 0.35, 0.36)];
     let paving = Material {
         roughness: 0.45,
-        ..surfaces::cobbles(18, stones, dice.seed()).tiled(3.2)
+        ..surfaces::cobbles(22, stones, dice.seed()).tiled(5.0)
     };
     let ground = Part::new(Shapes::new().floor(100.0).finish(), paving);
     scene.add(place(Vec3::X * (QUAY_X + 50.0), 0.0), [ground]);
@@ -89,18 +91,36 @@ fn add_quay(scene: &mut Scene, dice: &mut Dice) {
 
     let ripples = Material {
         normal_map: surfaces::mottle([Vec3::ONE; 2], 0.8, dice.seed()).normal_map,
-        normal_scale: 0.5,
+        normal_scale: 1.2,
         reactive: 0.3,
-        ..Material::metal(vec3(0.1, 0.2, 0.3), 0.14)
+        ..Material::metal(vec3(0.04, 0.16, 0.26), 0.3)
     };
     let water = Part::new(Shapes::new().floor(900.0).finish(), ripples);
     scene.objects.push(Box::new(move |time| {
         let mut water = water.clone().moved(place(Vec3::NEG_Y, 0.0));
         let drift = vec2(0.004, 0.006) * time;
         water.material.uv_transform =
-            Affine2::from_scale_angle_translation(Vec2::splat(0.03), 0.0, drift);
+            Affine2::from_scale_angle_translation(Vec2::splat(0.012), 0.0, drift);
         vec![water]
     }));
+}
+
+/// Hills across the bay.
+fn add_headland(scene: &mut Scene, dice: &mut Dice) {
+    let mut hills = Shapes::new();
+    hills.sheet([160, 6], |at| {
+        let outward = heading(-1.6 - 2.2 * at.x);
+        let ridge = (noise(at * vec2(1.5, 0.1)) - 0.2) * 95.0 * (at.x * PI).sin();
+        let position = outward * (420.0 - 130.0 * at.y) + Vec3::Y * (ridge * (1.0 - at.y) - 2.0);
+        (
+            position,
+            Vec3::Y - outward * 0.4,
+            vec2(position.x, position.z),
+        )
+    });
+    let woods = [vec3(0.1, 0.2, 0.16), vec3(0.22, 0.27, 0.17)];
+    let woods = surfaces::mottle(woods, 0.6, dice.seed()).tiled(200.0);
+    scene.add(Mat4::IDENTITY, [Part::new(hills.finish(), woods)]);
 }
 
 fn add_houses(scene: &mut Scene, dice: &mut Dice) {
@@ -116,15 +136,21 @@ fn add_houses(scene: &mut Scene, dice: &mut Dice) {
     let roof = masonry([14, 14], vec3(0.62, 0.3, 0.2), 0.12, dice).tiled(3.0);
     let terrace = (0..6).map(|i| place(vec3(TERRACE_X, 0.0, 11.0 - i as f32 * WIDTH), -FRAC_PI_2));
     let far_end = [place(vec3(5.3, 0.0, -18.7), 0.0)];
+    let distant = (0..4).map(|i| place(vec3(-3.5 + i as f32 * WIDTH, 0.0, -40.0), 0.0));
     let behind =
         (0..3).map(|i| place(vec3(5.3 - i as f32 * WIDTH * 0.9, 0.0, 16.0 + i as f32), PI));
-    for (index, at) in terrace.chain(far_end).chain(behind).enumerate() {
+    for (index, at) in terrace
+        .chain(far_end)
+        .chain(behind)
+        .chain(distant)
+        .enumerate()
+    {
         let house = House {
             width: WIDTH,
             storeys: [3, 2, 3, 3, 2, 3, 2][index % 7],
             wall: walls[(index + 3) % walls.len()].clone().tiled(2.6),
             roof: roof.clone(),
-            glow: 2.2,
+            glow: 1.6,
         };
         scene.add(at, house.build(dice));
     }
@@ -185,9 +211,9 @@ fn add_greenery(scene: &mut Scene, dice: &mut Dice) {
     let leaves = greens.map(|green| graphics::leaves(dice, green));
     let bark = surfaces::mottle([vec3(0.4, 0.3, 0.22), vec3(0.25, 0.2, 0.15)], 0.7, 2).tiled(1.2);
     let trees = [
-        (-5.6, -7.5, 5.0),
-        (5.2, -8.0, 6.0),
-        (0.5, -14.0, 5.5),
+        (-5.8, -6.5, 4.6),
+        (4.6, -8.5, 6.5),
+        (2.4, -14.5, 6.0),
         (-5.5, 12.5, 5.0),
     ];
     for (index, (x, z, height)) in trees.into_iter().enumerate() {
@@ -240,7 +266,7 @@ fn add_furniture(scene: &mut Scene, dice: &mut Dice) {
     let neon = Material::glowing(Vec3::splat(3.0)).textured(name);
     scene.add(
         place(vec3(-1.4, 0.0, -9.0), 0.1),
-        street::board(neon, [4.8, 1.2], 2.9),
+        street::board(neon, [4.8, 1.2], 2.2),
     );
     let timetable = Material::glowing(Vec3::splat(1.8)).textured(graphics::screen(dice));
     let at = place(vec3(5.6, 0.0, -3.2), -0.7);
@@ -259,7 +285,7 @@ fn add_furniture(scene: &mut Scene, dice: &mut Dice) {
 }
 
 fn add_fair(scene: &mut Scene, dice: &mut Dice) {
-    machines::add_ferris_wheel(scene, dice, place(vec3(-3.5, 0.0, -25.0), 0.25), 7.5, 0.09);
+    machines::add_ferris_wheel(scene, dice, place(vec3(-1.5, 0.0, -25.0), 0.1), 8.0, 0.09);
     for (index, z) in [1.8, -4.0].into_iter().enumerate() {
         let post = vec3(-6.2, 3.6, z);
         let lights = street::hanging(post, vec3(TERRACE_X, 5.6, z + 1.0), 0.5);
@@ -267,18 +293,19 @@ fn add_fair(scene: &mut Scene, dice: &mut Dice) {
             Mat4::IDENTITY,
             street::string_lights(lights, LAMPLIGHT * 22.0),
         );
-        let pennants = street::hanging(post, vec3(TERRACE_X, 5.8, z - 6.0 - index as f32), 0.45);
+        let pennants = street::hanging(
+            post,
+            vec3(TERRACE_X, 8.0, z - 2.0 - 2.0 * index as f32),
+            0.45,
+        );
         scene.add(Mat4::IDENTITY, [street::bunting(dice, pennants)]);
     }
-    for (z, color) in [
-        (-10.0, vec3(0.7, 0.05, 0.04)),
-        (-14.0, vec3(0.9, 0.6, 0.05)),
-    ] {
+    for (z, color) in [(-1.5, vec3(0.7, 0.05, 0.04)), (-9.0, vec3(0.9, 0.6, 0.05))] {
         let at = place(vec3(QUAY_X + 0.3, 0.0, z), 2.6);
-        effects::add_flag(scene, at, 7.0, Material::plain(color, 0.8));
+        effects::add_flag(scene, at, 6.0, Material::plain(color, 0.8));
     }
     let mast = street::pylon(14.0, 0.02, Material::plain(vec3(0.5, 0.08, 0.05), 0.5));
-    scene.add(place(vec3(-15.0, -1.0, -22.0), 0.4), [mast]);
+    scene.add(place(vec3(-17.0, -1.0, -28.0), 0.4), [mast]);
     machines::add_drone(scene, vec3(0.9, 0.9, 0.85), |time| {
         let bearing = time * 0.9 - 0.9;
         let height = 3.1 + 0.3 * (time * 1.3).sin();

@@ -160,7 +160,7 @@ fn lists_strips_fans_and_mirrored_nodes_face_the_camera_and_the_light() {
     }
 }
 
-/// The square with `texture` as the map named `slot` of a material.
+/// The square in `material`, which may use `texture` as texture 0.
 fn textured(texture: &image::RgbaImage, material: Value) -> Fixture {
     let mut file = Fixture::square();
     texture.save(file.folder.path().join("map.png")).unwrap();
@@ -220,7 +220,15 @@ fn errors_name_the_file_and_the_cause() {
     );
 
     type Damage = fn(&mut Value);
-    let cases: [(Damage, &str); 5] = [
+    let cases: [(Damage, &str); 6] = [
+        (
+            |json| {
+                json["images"] = json!([{"uri": "caf%E9.png"}]);
+                json["textures"] = json!([{"source": 0}]);
+                json["materials"][0]["emissiveTexture"] = json!({"index": 0});
+            },
+            "caf%E9.png",
+        ),
         (
             |json| json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]),
             "KHR_draco",

@@ -14,8 +14,9 @@ use crate::sky::Weather;
 use crate::{Assets, Emitter, Scene, Sun};
 pub use shots::Pace;
 
-/// The scene of `seed`, furnished from `assets`. It has no cuts unless `may_cut` is set.
-pub(crate) fn build(seed: u64, pace: Pace, may_cut: bool, assets: &Assets) -> Result<Scene> {
+/// The scene of `seed`, furnished from `assets`. Its camera neither cuts nor pauses unless
+/// `may_interrupt` is set.
+pub(crate) fn build(seed: u64, pace: Pace, may_interrupt: bool, assets: &Assets) -> Result<Scene> {
     let dice = &mut Dice::new("random scene", seed);
     let weather = dice.weighted(&[
         (9, Weather::Day),
@@ -26,7 +27,7 @@ pub(crate) fn build(seed: u64, pace: Pace, may_cut: bool, assets: &Assets) -> Re
     let night = weather == Weather::Night;
     let lane = dice.range(4.0, 6.5);
     let radius = lane + dice.range(5.0, 10.0);
-    let shots = shots::shots(&mut Dice::new("shots", seed), pace, lane, may_cut);
+    let shots = shots::shots(&mut Dice::new("shots", seed), pace, lane, may_interrupt);
     let photographed = if !night && dice.chance(0.35) {
         assets.sky(dice)?
     } else {

@@ -14,6 +14,8 @@ const NOMINAL_HEIGHT: f32 = 270.0;
 /// The distance at which a moving camera has its stated speed.
 const NOMINAL_DISTANCE_METRES: f32 = 5.0;
 
+const ALWAYS: [f32; 2] = [f32::MIN, f32::MAX];
+
 /// How lively a random scene is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
@@ -52,12 +54,15 @@ impl Pace {
 }
 
 /// One shot, or in an eighth of lively scenes several.
-pub(super) fn shots(dice: &mut Dice, pace: Pace, lane: f32, may_cut: bool) -> Vec<Shot> {
+pub(super) fn shots(dice: &mut Dice, pace: Pace, lane: f32, may_interrupt: bool) -> Vec<Shot> {
     let fov_y = dice.range(0.6, 1.25);
-    let cuts = dice.chance(0.125) && may_cut && pace != Pace::Still;
+    let cuts = dice.chance(0.125) && may_interrupt && pace != Pace::Still;
     let mut first_frame = 0;
     let shot = |index: u32| {
-        let rig = Rig::new(dice, pace, lane, fov_y, first_frame);
+        let mut rig = Rig::new(dice, pace, lane, fov_y, first_frame);
+        if !may_interrupt {
+            rig.moving = ALWAYS;
+        }
         let shot = Shot {
             first_frame,
             reset: index > 0 && dice.chance(0.75),
@@ -137,11 +142,7 @@ impl Rig {
             surge: dice.range(0.0, 1.0).powi(2),
             phase: dice.angle(),
             shake: radians_per_pixel * if shaky { dice.log_range(0.3, 4.0) } else { 0.0 },
-            moving: dice.weighted(&[
-                (10, [f32::MIN, f32::MAX]),
-                (1, [pause, f32::MAX]),
-                (1, [f32::MIN, pause]),
-            ]),
+            moving: dice.weighted(&[(10, ALWAYS), (1, [pause, f32::MAX]), (1, [f32::MIN, pause])]),
         }
     }
 
