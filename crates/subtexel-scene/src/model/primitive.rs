@@ -159,13 +159,14 @@ fn triangles(primitive: &gltf::Primitive, vertices: u32, buffers: &Buffers) -> R
     };
     let in_range = order.iter().all(|&index| index < vertices);
     ensure!(in_range, "an index is past its {vertices} vertices");
-    let runs = order.windows(3).enumerate();
+    let runs = order.windows(3);
     Ok(match primitive.mode() {
         Mode::Triangles => order[..order.len() / 3 * 3].to_vec(),
         Mode::TriangleStrip => runs
+            .enumerate()
             .flat_map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]])
             .collect(),
-        Mode::TriangleFan => runs.flat_map(|(_, r)| [r[1], r[2], order[0]]).collect(),
+        Mode::TriangleFan => runs.flat_map(|r| [r[1], r[2], order[0]]).collect(),
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
     })
 }

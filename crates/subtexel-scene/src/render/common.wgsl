@@ -71,7 +71,8 @@ fn motion_pixels(ndc: vec2f, clip_w: f32, clip_change: vec4f) -> vec2f {
     const LONGEST_PIXELS = 30000.0;
     let previous_w = max(clip_w + clip_change.w, NEAREST_W);
     let ndc_change = (clip_change.xy - ndc * clip_change.w) / previous_w;
-    return clamp(ndc_change / NDC_PER_UV * view.size, vec2f(-LONGEST_PIXELS), vec2f(LONGEST_PIXELS));
+    let pixels = ndc_change / NDC_PER_UV * view.size;
+    return clamp(pixels, vec2f(-LONGEST_PIXELS), vec2f(LONGEST_PIXELS));
 }
 
 fn to_sky_space(direction: vec3f) -> vec3f {

@@ -16,6 +16,8 @@ const CLEARANCE: f32 = 0.8;
 /// Keeps a software rasteriser usable.
 const MODEL_TRIANGLE_BUDGET: usize = 130_000;
 
+type AddProp<Yard> = fn(&mut Yard);
+
 pub(super) struct Yard<'a> {
     pub scene: &'a mut Scene,
     pub dice: &'a mut Dice,
@@ -32,7 +34,7 @@ impl Yard<'_> {
         self.lay_ground();
         self.build_houses();
         // Each kind of prop is absent from some scenes and plentiful in others.
-        let props: [(u32, fn(&mut Self)); 16] = [
+        let props: [(u32, AddProp<Self>); 16] = [
             (9, Self::add_tree),
             (14, Self::add_bush),
             (16, Self::add_grass),
