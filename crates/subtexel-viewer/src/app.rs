@@ -99,6 +99,8 @@ struct Viewer {
     interval_seconds: Option<f32>,
     /// Something may look different, so another frame is due even if the viewer is paused.
     stale: bool,
+    /// A covered window may refuse frames at once, and asking again at once would spin.
+    not_before: Instant,
     /// The status last printed, with `--verbose`.
     printed: Option<String>,
 }
@@ -122,6 +124,7 @@ impl Viewer {
             last_frame: Instant::now(),
             interval_seconds: None,
             stale: true,
+            not_before: Instant::now(),
             printed: options.verbose.then(String::new),
         })
     }
@@ -150,7 +153,7 @@ impl Viewer {
             self.session.measured(frame_time);
             self.stale = true;
         }
-        if self.surface.size().is_none() {
+        if self.surface.size().is_none() || Instant::now() < self.not_before {
             // Buttons pressed meanwhile were meant for some other window.
             self.gamepads.take();
         } else if self.stale || has_input || self.gui.is_due() {
@@ -176,6 +179,7 @@ impl Viewer {
 
         self.stale = true;
         let Some(target) = self.surface.acquire(size, &session.settings)? else {
+            self.not_before = Instant::now() + POLL_INTERVAL;
             return Ok(());
         };
         let gpu = &self.surface.gpu;

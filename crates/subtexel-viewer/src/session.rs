@@ -192,10 +192,7 @@ impl Session {
             Playback::Running if self.settings.animation => (seconds, Playback::Running),
             Playback::Running => (0.0, Playback::Running),
             Playback::Stepping => (STEP_SECONDS, Playback::Paused),
-            _ if changed => {
-                let phases = subtexel::jitter_phase_count(recipe.main.render_size, output_size);
-                (0.0, settling(phases - 1))
-            }
+            _ if changed => (0.0, settling(recipe.frames_to_settle() - 1)),
             Playback::Settling { frames_left } => (0.0, settling(frames_left - 1)),
             Playback::Paused => return None,
         };

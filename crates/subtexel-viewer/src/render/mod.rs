@@ -27,6 +27,17 @@ pub struct Recipe {
     pub output_size: [u32; 2],
 }
 
+impl Recipe {
+    /// How many frames of a still scene make a finished picture.
+    pub fn frames_to_settle(&self) -> u32 {
+        let mut sides = self.rival.into_iter().chain([self.main.upscaling]);
+        match sides.any(|side| matches!(side, Upscaling::Subtexel(_))) {
+            true => subtexel::jitter_phase_count(self.main.render_size, self.output_size),
+            false => 1,
+        }
+    }
+}
+
 /// The facts of the last frame rendered.
 #[derive(Clone, Copy, Debug)]
 pub struct Rendered {

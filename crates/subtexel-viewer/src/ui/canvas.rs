@@ -77,7 +77,7 @@ fn share_of(window: Rect, point: Pos2) -> Vec2 {
 fn steer(ui: &Ui, picture: &Response, session: &mut Session) {
     let world = &mut session.world;
     let drag = Vec2::new(picture.drag_delta().x, picture.drag_delta().y);
-    if picture.double_clicked() {
+    if picture.double_clicked() || picture.triple_clicked() {
         world.reset_camera();
     } else if picture.dragged_by(PointerButton::Primary) {
         world.steer().orbit(drag * TURN_RADIANS_PER_POINT);

@@ -16,7 +16,10 @@ pub fn show(ui: &Ui, session: &mut Session) {
     let room = ui.ctx().content_rect().size() - egui::Vec2::splat(CLEARANCE);
     let help = Modal::new(Id::new("help")).show(ui.ctx(), |ui| {
         let scroll = ScrollArea::both().max_width(room.x).max_height(room.y);
-        scroll.min_scrolled_height(room.y).show(ui, |ui| {
+        let scroll = scroll
+            .min_scrolled_width(room.x)
+            .min_scrolled_height(room.y);
+        scroll.show(ui, |ui| {
             let grid = Grid::new("controls").striped(true).spacing([18.0, 3.0]);
             grid.min_row_height(15.0).show(ui, |ui| {
                 for column in ["Action", "Keyboard", "Mouse", "Gamepad"] {

@@ -12,9 +12,11 @@ use crate::{
 };
 
 const WIDTH: f32 = 205.0;
+/// A narrower window has no room for the overlay beside the panel.
+const SIDE_BY_SIDE_WIDTH: f32 = 560.0;
 const MIB: f64 = 1024.0 * 1024.0;
 
-/// Shows the overlay in the top right corner.
+/// Shows the overlay at the right edge.
 pub fn show(ui: &Ui, session: &Session, readings: &Readings, gpu: &Gpu) {
     let Some(rendered) = &readings.rendered else {
         return;
@@ -23,7 +25,11 @@ pub fn show(ui: &Ui, session: &Session, readings: &Readings, gpu: &Gpu) {
         Upscaling::Subtexel(method) => format!("{method}, version {}", method.version()),
         plain => format!("Upscaling off: {}", technique_name(plain)),
     };
-    style::card(ui, style::pinned("overlay", Align2::RIGHT_TOP), |ui| {
+    let corner = match ui.ctx().content_rect().width() < SIDE_BY_SIDE_WIDTH {
+        true => Align2::RIGHT_BOTTOM,
+        false => Align2::RIGHT_TOP,
+    };
+    style::card(ui, style::pinned("overlay", corner), |ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().interact_size.y = 14.0;
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -71,7 +77,7 @@ fn times(ui: &mut Ui, times: &[(Span, f32)]) {
     let total = text(Timer::frame_ms(times));
     row(ui, RichText::new("GPU total").strong(), total);
     if let Some(&(_, ms)) = times.iter().find(|(span, _)| *span == Span::Rival) {
-        row(ui, "Right side, on top", text(ms));
+        row(ui, "Right side (extra)", text(ms));
     }
 }
 

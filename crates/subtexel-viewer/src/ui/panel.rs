@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-const LIST_WIDTH: f32 = 165.0;
+const LIST_WIDTH: f32 = 195.0;
 /// The height of the card's border and title, in points.
 const CHROME_HEIGHT: f32 = 40.0;
 

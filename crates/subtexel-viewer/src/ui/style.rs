@@ -14,7 +14,7 @@ pub fn install(context: &egui::Context) {
         // Animations would keep a paused viewer drawing, and get into screenshots.
         style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
-        style.spacing.slider_width = 110.0;
+        style.spacing.slider_width = 130.0;
         let visuals = &mut style.visuals;
         visuals.window_fill = Color32::from_rgba_unmultiplied(22, 24, 29, 242);
         visuals.window_shadow = egui::Shadow::NONE;
