@@ -111,6 +111,7 @@ impl Viewer {
         let surface = Surface::new(window.context("cannot open a window")?)?;
         let gpu = &surface.gpu;
         session.offers = Offers {
+            methods: subtexel::Method::available(&gpu.adapter),
             hdr: surface.offers_hdr,
             timestamps: Timer::is_supported(gpu),
         };

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2, Vec3};
-use subtexel::ResolutionController;
-use subtexel_scene::Scene;
+use subtexel::{Method, ResolutionController};
+use subtexel_scene::{Scene, Upscaling};
 
 use crate::{
     input::{Action, Input},
@@ -21,8 +21,10 @@ const NOTICE_TIME: Duration = Duration::from_secs(2);
 const ERROR_TIME: Duration = Duration::from_secs(10);
 
 /// What this GPU and display can do.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Offers {
+    /// Best picture first.
+    pub methods: Vec<Method>,
     pub hdr: bool,
     pub timestamps: bool,
 }
@@ -182,6 +184,7 @@ impl Session {
 
     /// What to render `seconds` after the last frame, or `None` to keep showing that one.
     pub fn plan(&mut self, seconds: f32, output_size: [u32; 2]) -> Option<(Recipe, Tick)> {
+        self.pass_over_missing_methods();
         let recipe = self.recipe(output_size);
         let changed = self.rendered.replace(recipe) != Some(recipe) || !self.world.is_shown();
         let settling = |frames_left| match frames_left {
@@ -198,6 +201,25 @@ impl Session {
         };
         self.playback = next;
         Some((recipe, self.world.advance(elapsed)))
+    }
+
+    /// The library would fall back by itself, but then the labels would name the wrong method.
+    fn pass_over_missing_methods(&mut self) {
+        let offered = |wanted: Method| {
+            let mut candidates = Method::ALL.into_iter().skip_while(|&m| m != wanted);
+            let found = candidates.find(|method| self.offers.methods.contains(method));
+            found.unwrap_or(wanted)
+        };
+        let before = self.settings;
+        self.settings.method = offered(before.method);
+        if let Upscaling::Subtexel(rival) = before.rival {
+            self.settings.rival = Upscaling::Subtexel(offered(rival));
+        }
+        if self.settings != before {
+            self.notify(Ok(
+                "This GPU cannot run that method, so the next one runs".into()
+            ));
+        }
     }
 
     fn recipe(&mut self, output_size: [u32; 2]) -> Recipe {
@@ -287,6 +309,16 @@ mod tests {
             (14..=16).contains(&frame_time.as_millis()),
             "{frame_time:?}"
         );
+    }
+
+    #[test]
+    fn a_method_that_the_gpu_cannot_run_gives_way_to_the_next() {
+        let mut session = session();
+        session.offers.methods = vec![Method::Temporal];
+        session.settings.method = Method::ALL[0];
+        let (recipe, _) = session.plan(0.0, OUTPUT).unwrap();
+        assert_eq!(recipe.main.upscaling, Upscaling::Subtexel(Method::Temporal));
+        assert_eq!(session.settings.method, Method::Temporal);
     }
 
     #[test]

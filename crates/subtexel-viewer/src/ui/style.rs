@@ -6,10 +6,16 @@ use egui::{Align2, Area, Color32, Frame, Id, RichText, Ui, Vec2};
 pub const MARGIN: f32 = 8.0;
 /// Headings, and the upscaler's own figures.
 pub const ACCENT: Color32 = Color32::from_rgb(120, 195, 255);
+const DOUBLE_CLICK_SECONDS: f64 = 0.5;
 
 /// Sets egui up.
 pub fn install(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| {
+        // egui times input by frames, so on a slow GPU a quick click would count as a long press.
+        options.input_options.max_click_duration = f64::INFINITY;
+        options.input_options.max_double_click_delay = DOUBLE_CLICK_SECONDS;
+    });
     context.global_style_mut(|style| {
         // Animations would keep a paused viewer drawing, and get into screenshots.
         style.animation_time = 0.0;
