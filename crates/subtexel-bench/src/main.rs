@@ -1,5 +1,6 @@
 //! Subtexel's time, memory and scores beside FSR 2.2 and FSR 3.1.
 
+mod ours;
 mod peers;
 mod report;
 mod score;

@@ -7,11 +7,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
-use subtexel::{Config, Method, Pipelines, Role};
+use subtexel::{Config, Method, Role};
 use subtexel_frames::timing::{self, Entry, FRAMES_IN_ROTATION, TimedUpscaler};
 use subtexel_frames::{Formats, Gpu, GpuFrame, InputFrame, SequenceInfo, format_sizes, parse_size};
 use subtexel_scene::{Clip, ClipSettings, Recorder, Scene};
 
+use crate::ours::{self, Variant};
 use crate::peers::{PeerKind, Setup};
 use crate::report::{Report, named};
 
@@ -47,7 +48,8 @@ pub struct Args {
     /// The output format of our methods; the peers always write Rgba16Float
     #[arg(long, value_name = "FORMAT", value_parser = parse_format, default_value = "Rgba16Float")]
     output_format: wgpu::TextureFormat,
-    /// Time our methods again for each folder, with its WGSL files in place of the built-in ones
+    /// Time our methods again for each folder, with its WGSL files in place of the built-in ones.
+    /// A folder named after a contender, such as `full-int8.idea`, applies to that one alone
     #[arg(long, value_name = "FOLDER", num_args = 1..)]
     shaders: Vec<PathBuf>,
 }
@@ -75,12 +77,20 @@ fn parse_format(text: &str) -> Result<wgpu::TextureFormat> {
 
 /// Runs the subcommand.
 pub fn run(gpu: &Gpu, peers: &[PeerKind], args: &Args, report: &mut Report) -> Result<()> {
-    let mut variants = vec![(String::new(), Pipelines::new(&gpu.device, &gpu.queue))];
+    let mut variants = ours::contenders(gpu, &args.methods, HashMap::new());
     for folder in &args.shaders {
         let files =
             read_shaders(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-        let pipelines = Pipelines::with_shader_overrides(&gpu.device, &gpu.queue, files);
-        variants.push((format!(" {}", folder.display()), pipelines));
+        let mut tuned = ours::contenders(gpu, &args.methods, files);
+        let is_named = |variant: &Variant| folder.file_stem() == Some(variant.name.as_ref());
+        if tuned.iter().any(is_named) {
+            tuned.retain(is_named);
+        }
+        let label = folder.file_name().unwrap_or_default().display();
+        variants.extend(tuned.into_iter().map(|variant| Variant {
+            name: format!("{} ({label})", variant.name),
+            ..variant
+        }));
     }
     let mut recorder = Recorder::new(gpu);
     for &sizes @ [render_size, output_size] in &args.sizes {
@@ -138,7 +148,7 @@ fn read_shaders(folder: &Path) -> Result<HashMap<String, String>> {
 fn entries(
     gpu: &Gpu,
     peers: &[PeerKind],
-    variants: &[(String, Pipelines)],
+    variants: &[Variant],
     args: &Args,
     info: SequenceInfo,
     inputs: &[InputFrame],
@@ -149,24 +159,26 @@ fn entries(
         .map(|input| GpuFrame::upload(gpu, input, Formats::Engine))
         .collect();
     let mut entries = Vec::new();
-    for (suffix, pipelines) in variants {
-        for &method in &args.methods {
-            let config = Config {
-                method,
-                alpha: args.alpha,
-                ..Config::new(render_size, output_size)
-            };
-            let entry = TimedUpscaler::new(gpu, pipelines, &config, args.output_format).map(
-                |mut upscaler| {
-                    upscaler.sharpness = args.sharpness;
-                    Entry {
-                        contender: Box::new(upscaler),
-                        frames: frames.clone(),
-                    }
-                },
-            );
-            entries.push((format!("{method}{suffix}"), entry));
-        }
+    for Variant {
+        name,
+        method,
+        pipelines,
+    } in variants
+    {
+        let config = Config {
+            method: *method,
+            alpha: args.alpha,
+            ..Config::new(render_size, output_size)
+        };
+        let entry =
+            TimedUpscaler::new(gpu, pipelines, &config, args.output_format).map(|mut upscaler| {
+                upscaler.sharpness = args.sharpness;
+                Entry {
+                    contender: Box::new(upscaler),
+                    frames: frames.clone(),
+                }
+            });
+        entries.push((name.clone(), entry));
     }
     for &kind in peers {
         let entry = kind

@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
         );
     }
     let defaults: &[_] = if on_cpu { &CPU_SIZES } else { &GPU_SIZES };
-    let pipelines = Pipelines::new(&gpu.device, &gpu.queue);
+    let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
     for &output_size in if args.size.is_empty() {
         defaults
     } else {

@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<()> {
     outputs::prepare_folder(&args.output, &paths, &sequence)?;
     let sizes = format_sizes(first.size(), output_size);
     eprintln!("{sizes} with {}, using {}", args.method, gpu.name());
-    let pipelines = Pipelines::new(&gpu.device, &gpu.queue);
+    let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
     let info = SequenceInfo {
         output_size,
         ..sequence.info()

@@ -24,7 +24,7 @@ fn main() -> Result<()> {
     let gpu = Gpu::new()?;
     let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
     let format = TextureFormat::Rgba8Unorm;
-    let pipelines = Pipelines::new(&gpu.device, &gpu.queue);
+    let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
     let mut viewport = Viewport::new(&gpu.device, &pipelines, size, format)?;
     let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
     let screen = gpu.texture("screen", size, format, usage);

@@ -44,7 +44,7 @@ pub struct Habits {
 }
 
 impl Habits {
-    /// The habits of `seed`. Over half of all seeds differ from the default only in their first
+    /// The habits of `seed`. Nearly half of all seeds differ from the default only in their first
     /// phase and in having a mask.
     pub fn of_seed(seed: u64) -> Self {
         let dice = &mut Dice::new("habits", seed);
@@ -64,10 +64,10 @@ impl Habits {
                 0
             },
             mip_bias: dice.weighted(&[
-                (80, None),
+                (68, None),
                 (10, Some(NO_MIPMAPS_BIAS)),
-                (3, Some(0.0)),
-                (7, Some(other_bias)),
+                (10, Some(0.0)),
+                (12, Some(other_bias)),
             ]),
             noise: if dice.chance(0.08) {
                 dice.log_range(0.04, 0.5)

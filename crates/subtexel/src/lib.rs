@@ -5,13 +5,13 @@
 //!
 //! ```no_run
 //! # use subtexel::wgpu;
-//! # fn run(device: &wgpu::Device, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder,
+//! # fn run(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder,
 //! #     [color, depth, motion, output]: [wgpu::Texture; 4], index: u32) -> Result<(), subtexel::Error> {
 //! use subtexel::{Config, Frame, Pipelines, QualityMode, Upscaler};
 //!
 //! let output_size = [3840, 2160];
 //! let render_size = QualityMode::Performance.render_size(output_size);
-//! let pipelines = Pipelines::new(device, queue);
+//! let pipelines = Pipelines::new(adapter, device, queue);
 //! let mut upscaler = Upscaler::new(&pipelines, &Config::new(render_size, output_size))?;
 //!
 //! // Each frame: render with this jitter (see `jitter_projection`), then upscale.
@@ -38,6 +38,7 @@ mod frame;
 mod jitter;
 mod method;
 mod mode;
+mod model;
 mod plan;
 mod requirements;
 mod resolution;
@@ -48,11 +49,12 @@ mod validate;
 
 pub use config::{ColorSpace, Config, DepthMode, Memory, MotionSize};
 pub use error::Error;
-pub use executor::Pipelines;
+pub use executor::{Pipelines, Tuning};
 pub use frame::{Exposure, Frame, Image, MotionUnit, Timestamps};
 pub use jitter::{halton_jitter, jitter_phase_count, jitter_projection};
 pub use method::Method;
 pub use mode::{QualityMode, mip_bias};
+pub use model::Model;
 pub use requirements::{Role, check_support, preferred_features};
 pub use resolution::ResolutionController;
 pub use sharpener::{Sharpen, Sharpener};

@@ -2,24 +2,33 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Error, requirements::check_limits};
+use crate::{
+    Error,
+    requirements::{check_limits, check_method},
+};
 
 /// How the picture is rebuilt.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Accumulates jittered frames by a closed formula, with no network.
+    /// The larger INT8 network decides the blend: the best picture.
     #[default]
+    Full,
+    /// A network under half the size of `Full`'s, for less time.
+    Lite,
+    /// Accumulates jittered frames by a closed formula, with no network.
     Temporal,
 }
 
 impl Method {
     /// Every method, best picture first.
-    pub const ALL: [Self; 1] = [Self::Temporal];
+    pub const ALL: [Self; 3] = [Self::Full, Self::Lite, Self::Temporal];
 
     /// The name used on command lines and in reports.
     pub const fn name(self) -> &'static str {
         match self {
+            Self::Full => "full",
+            Self::Lite => "lite",
             Self::Temporal => "temporal",
         }
     }
@@ -31,10 +40,13 @@ impl Method {
 
     /// The methods that can run on an adapter, best picture first.
     pub fn available(adapter: &wgpu::Adapter) -> Vec<Self> {
-        match check_limits(&adapter.limits()) {
-            Ok(()) => Self::ALL.to_vec(),
-            Err(_) => Vec::new(),
-        }
+        let limits = adapter.limits();
+        let runs = |&method: &Self| {
+            check_limits(&limits)
+                .and(check_method(method, &limits))
+                .is_ok()
+        };
+        Self::ALL.into_iter().filter(runs).collect()
     }
 }
 

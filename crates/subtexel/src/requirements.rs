@@ -2,7 +2,12 @@
 
 use wgpu::{TextureFormat as Format, TextureUsages as Usages};
 
-use crate::{Error, error::require, shaders};
+use crate::{
+    Error, Method,
+    error::require,
+    executor, model,
+    shaders::{self, Arithmetic},
+};
 
 /// The part that one of the caller's textures plays in a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -120,11 +125,31 @@ pub fn check_support(adapter: &wgpu::Adapter) -> Result<(), Error> {
 }
 
 /// The adapter's optional features that make upscaling faster. None is required.
+///
+/// Cooperative matrices are among them, so the device needs `ExperimentalFeatures::enabled()`.
 pub fn preferred_features(adapter: &wgpu::Adapter) -> wgpu::Features {
     // These let more output formats be storage textures, which saves a pass.
     let wanted = wgpu::Features::BGRA8UNORM_STORAGE
         | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
-    adapter.features() & wanted
+    // A software adapter's matrices are emulated, and slower than its integers.
+    let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    let matrices = executor::matrix_support(adapter).filter(|_| !is_software);
+    (adapter.features() & wanted)
+        | matrices.map_or(wgpu::Features::empty(), |(_, features)| features)
+}
+
+/// What a method needs beyond [`check_limits`].
+pub(crate) fn check_method(method: Method, limits: &wgpu::Limits) -> Result<(), Error> {
+    let needed =
+        model::widths(method).map_or(0, |widths| Arithmetic::Int8.weight_bytes(widths)) as u64;
+    let got = limits.max_uniform_buffer_binding_size;
+    require!(
+        got >= needed,
+        "device",
+        "a max_uniform_buffer_binding_size of at least {needed}",
+        "{got}"
+    );
+    Ok(())
 }
 
 pub(crate) fn check_limits(limits: &wgpu::Limits) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use crate::{
     Config, Error, Exposure, Frame, Memory, Method, Pipelines, Role,
     executor::{self, Executor},
     plan::{self, Job, Owned, Resource, Timeline, Transfer},
-    requirements::check_limits,
+    requirements::{check_limits, check_method},
     validate,
 };
 
@@ -19,15 +19,21 @@ pub struct Upscaler {
 
 impl Upscaler {
     /// Allocates the history for the config's largest output size.
+    ///
+    /// If the device cannot run the method, `temporal` runs, with a warning in the log.
     pub fn new(pipelines: &Pipelines, config: &Config) -> Result<Self, Error> {
         let device = pipelines.device();
         let limits = device.limits();
         check_limits(&limits)?;
         validate::config(config, &limits)?;
+        let config = Config {
+            method: runnable(config.method, &limits),
+            ..config.clone()
+        };
         Ok(Self {
-            config: config.clone(),
             executor: Executor::new(pipelines),
-            textures: Owned::ALL.map(|owned| (owned, create_texture(device, owned, config))),
+            textures: Owned::ALL.map(|owned| (owned, create_texture(device, owned, &config))),
+            config,
             timeline: Timeline::default(),
             pass_names: Vec::new(),
         })
@@ -79,7 +85,17 @@ impl Upscaler {
 
     /// Changes the method from the next frame on, keeping the picture accumulated so far.
     pub fn set_method(&mut self, method: Method) {
-        self.config.method = method;
+        let device = self.executor.pipelines.device();
+        let config = Config {
+            method: runnable(method, &device.limits()),
+            ..self.config.clone()
+        };
+        for (owned, texture) in &mut self.textures {
+            if owned.layout(&config) != owned.layout(&self.config) {
+                *texture = create_texture(device, *owned, &config);
+            }
+        }
+        self.config = config;
     }
 
     /// The settings in force.
@@ -106,6 +122,7 @@ impl Upscaler {
             Transfer::new(self.config.color_space, texture.format().is_srgb())
         };
         Ok(Job {
+            method: self.config.method,
             render_size: frame.render_size,
             output_size: frame.output_size,
             origins: Role::ALL.map(|role| frame.image(role).map(|image| image.origin)),
@@ -122,6 +139,16 @@ impl Upscaler {
             },
             sharpness: frame.sharpness,
         })
+    }
+}
+
+fn runnable(method: Method, limits: &wgpu::Limits) -> Method {
+    match check_method(method, limits) {
+        Ok(()) => method,
+        Err(cause) => {
+            log::warn!("running {} in place of {method}: {cause}", Method::Temporal);
+            Method::Temporal
+        }
     }
 }
 

@@ -58,7 +58,7 @@ pub fn run(gpu: &Gpu, peers: &[PeerKind], args: &Args, report: &mut Report) -> R
         ensure!(!suite.is_empty(), "no sequence of the suite matches --only");
         sources.extend(suite);
     }
-    let pipelines = Pipelines::new(&gpu.device, &gpu.queue);
+    let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
     let mut recorder = None;
     let mut outcomes = Vec::new();
     for source in &sources {

@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<()> {
         sequence.frame_count(),
         gpu.name()
     );
-    let pipelines = Pipelines::new(&gpu.device, &gpu.queue);
+    let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
     let methods = Method::ALL.map(|method| {
         (
             method.name(),

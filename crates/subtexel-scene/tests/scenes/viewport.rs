@@ -22,7 +22,7 @@ struct Display {
 
 impl Display {
     fn new(format: TextureFormat) -> Self {
-        let pipelines = Pipelines::new(&GPU.device, &GPU.queue);
+        let pipelines = Pipelines::new(&GPU.adapter, &GPU.device, &GPU.queue);
         Self {
             renderer: Renderer::new(&GPU.device, &GPU.queue),
             viewport: Viewport::new(&GPU.device, &pipelines, SIZE, format).unwrap(),

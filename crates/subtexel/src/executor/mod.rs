@@ -3,9 +3,11 @@
 mod bind_groups;
 mod pipelines;
 mod slots;
+mod weights;
 
-pub use pipelines::Pipelines;
+pub use pipelines::{Pipelines, Tuning};
 pub(crate) use slots::FIRST_SLOTS_BYTES;
+pub(crate) use weights::matrix_support;
 
 use bind_groups::{BindGroups, Subresource};
 use pipelines::Pipeline;
@@ -26,6 +28,7 @@ pub(crate) fn texture_format(format: TexelFormat) -> wgpu::TextureFormat {
         TexelFormat::Bgra8Unorm => wgpu::TextureFormat::Bgra8Unorm,
         TexelFormat::R32Float => wgpu::TextureFormat::R32Float,
         TexelFormat::R32Uint => wgpu::TextureFormat::R32Uint,
+        TexelFormat::Rg32Uint => wgpu::TextureFormat::Rg32Uint,
     }
 }
 
@@ -107,6 +110,9 @@ impl Executor {
                     compute.set_pipeline(pipeline);
                     compute.set_bind_group(0, frame_group, &[]);
                     compute.set_bind_group(1, textures, &[]);
+                    if let Some(method) = pass.kernel.network() {
+                        compute.set_bind_group(2, pipelines.weights(method), &[]);
+                    }
                     compute.dispatch_workgroups(
                         pass.threads[0].div_ceil(width),
                         pass.threads[1].div_ceil(height),

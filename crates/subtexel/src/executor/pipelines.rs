@@ -5,15 +5,32 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use super::texture_format;
-use crate::shaders::{Access, Kernel, Stage};
+use super::{texture_format, weights};
+use crate::{
+    Method, Model,
+    requirements::check_method,
+    shaders::{Access, Arithmetic, Kernel, Stage},
+};
 
 /// The compiled shaders of one device. Create it once; clones share everything.
 ///
 /// A variant is compiled the first time that it is used, or by
 /// [`Upscaler::prepare`](crate::Upscaler::prepare).
 #[derive(Clone)]
-pub struct Pipelines(Arc<Shared>);
+pub struct Pipelines {
+    shared: Arc<Shared>,
+    weights: HashMap<Method, wgpu::BindGroup>,
+}
+
+/// For benchmarks, so that one run can time many versions.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Tuning {
+    /// WGSL to use in place of built-in files, by their names.
+    pub shader_files: HashMap<String, String>,
+    /// Leave cooperative matrices unused.
+    pub int8_only: bool,
+}
 
 /// A kernel, and for one that draws, the format that it draws to.
 type Variant = (Kernel, Option<wgpu::TextureFormat>);
@@ -22,6 +39,8 @@ struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     frame_layout: wgpu::BindGroupLayout,
+    weights_layout: wgpu::BindGroupLayout,
+    arithmetic: Arithmetic,
     sampler: wgpu::Sampler,
     overrides: HashMap<String, String>,
     compiled: Mutex<HashMap<Variant, Arc<Compiled>>>,
@@ -44,17 +63,22 @@ pub(crate) struct Compiled {
 
 impl Pipelines {
     /// The queue is only used to write constants; nothing is ever submitted to it.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self::with_shader_overrides(device, queue, HashMap::new())
+    pub fn new(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self::tuned(adapter, device, queue, Tuning::default())
     }
 
-    /// For tuning: replaces built-in WGSL files, by name, so that one run can time many versions.
     #[doc(hidden)]
-    pub fn with_shader_overrides(
+    pub fn tuned(
+        adapter: &wgpu::Adapter,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        files: HashMap<String, String>,
+        tuning: Tuning,
     ) -> Self {
+        let arithmetic = if tuning.int8_only {
+            Arithmetic::Int8
+        } else {
+            weights::fastest_arithmetic(adapter, device)
+        };
         let constants = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -62,7 +86,13 @@ impl Pipelines {
         };
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let stages = wgpu::ShaderStages::COMPUTE | wgpu::ShaderStages::FRAGMENT;
-        Self(Arc::new(Shared {
+        let shared = Arc::new(Shared {
+            arithmetic,
+            weights_layout: group_layout(
+                device,
+                wgpu::ShaderStages::COMPUTE,
+                [weights::binding_type(arithmetic)],
+            ),
             device: device.clone(),
             queue: queue.clone(),
             frame_layout: group_layout(device, stages, [constants, sampler]),
@@ -72,40 +102,76 @@ impl Pipelines {
                 min_filter: wgpu::FilterMode::Linear,
                 ..Default::default()
             }),
-            overrides: files,
+            overrides: tuning.shader_files,
             compiled: Mutex::default(),
-        }))
+        });
+        let models = Method::ALL.into_iter().filter_map(Model::built_in);
+        models.fold(
+            Self {
+                shared,
+                weights: HashMap::new(),
+            },
+            |pipelines, model| pipelines.with_model(&model),
+        )
+    }
+
+    /// The same shaders, with `model` in place of the built-in weights of its method.
+    #[must_use]
+    pub fn with_model(&self, model: &Model) -> Self {
+        let Shared {
+            device,
+            weights_layout,
+            arithmetic,
+            ..
+        } = &*self.shared;
+        let mut pipelines = self.clone();
+        if check_method(model.method(), &device.limits()).is_ok() {
+            let group = weights::upload(device, weights_layout, *arithmetic, model);
+            pipelines.weights.insert(model.method(), group);
+        }
+        pipelines
+    }
+
+    /// Whether the networks run on cooperative matrices, and not on packed 8-bit products.
+    pub fn uses_matrices(&self) -> bool {
+        self.shared.arithmetic != Arithmetic::Int8
+    }
+
+    pub(super) fn weights(&self, method: Method) -> Option<&wgpu::BindGroup> {
+        self.weights.get(&method)
     }
 
     pub(crate) fn device(&self) -> &wgpu::Device {
-        &self.0.device
+        &self.shared.device
     }
 
     pub(super) fn queue(&self) -> &wgpu::Queue {
-        &self.0.queue
+        &self.shared.queue
     }
 
     pub(super) fn frame_group(&self, constants: &wgpu::Buffer) -> wgpu::BindGroup {
-        self.0.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("subtexel frame"),
-            layout: &self.0.frame_layout,
-            entries: &[
-                wgpu::BindGroupEntry {
-                    binding: 0,
-                    resource: constants.as_entire_binding(),
-                },
-                wgpu::BindGroupEntry {
-                    binding: 1,
-                    resource: wgpu::BindingResource::Sampler(&self.0.sampler),
-                },
-            ],
-        })
+        self.shared
+            .device
+            .create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("subtexel frame"),
+                layout: &self.shared.frame_layout,
+                entries: &[
+                    wgpu::BindGroupEntry {
+                        binding: 0,
+                        resource: constants.as_entire_binding(),
+                    },
+                    wgpu::BindGroupEntry {
+                        binding: 1,
+                        resource: wgpu::BindingResource::Sampler(&self.shared.sampler),
+                    },
+                ],
+            })
     }
 
     pub(crate) fn get(&self, kernel: Kernel, output: wgpu::TextureFormat) -> Arc<Compiled> {
         let variant = (kernel, (kernel.stage == Stage::Draw).then_some(output));
         let cache = || {
-            self.0
+            self.shared
                 .compiled
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
@@ -119,11 +185,15 @@ impl Pipelines {
     }
 
     fn compile(&self, (kernel, attachment): Variant) -> Compiled {
-        let device = &self.0.device;
+        let device = &self.shared.device;
         let label = Some(kernel.name());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
-            source: wgpu::ShaderSource::Wgsl(kernel.source(&self.0.overrides).into()),
+            source: wgpu::ShaderSource::Wgsl(
+                kernel
+                    .source(self.shared.arithmetic, &self.shared.overrides)
+                    .into(),
+            ),
         });
         let accesses: Vec<_> = kernel
             .bindings()
@@ -138,7 +208,11 @@ impl Pipelines {
         let group = group_layout(device, stages, accesses.iter().copied().map(binding_type));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
-            bind_group_layouts: &[Some(&self.0.frame_layout), Some(&group)],
+            bind_group_layouts: &[
+                Some(&self.shared.frame_layout),
+                Some(&group),
+                kernel.network().map(|_| &self.shared.weights_layout),
+            ],
             immediate_size: 0,
         });
         // Every shader writes its workgroup memory before reading it.

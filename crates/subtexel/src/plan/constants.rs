@@ -82,10 +82,11 @@ const OUTPUT_SIZE_MOTION: u32 = 1 << 4;
 const LINEAR_DEPTH: u32 = 1 << 5;
 const WRITE_OUTPUT: u32 = 1 << 6;
 const KEEP_ALPHA: u32 = 1 << 7;
+const NEW_METHOD: u32 = 1 << 8;
 
 impl Constants {
     /// The bits of `flags`, by their names in WGSL.
-    pub const FLAGS: [(&str, u32); 8] = [
+    pub const FLAGS: [(&str, u32); 9] = [
         ("RESET", RESET),
         ("HAS_REACTIVE", HAS_REACTIVE),
         ("HAS_TRANSPARENCY", HAS_TRANSPARENCY),
@@ -94,6 +95,7 @@ impl Constants {
         ("LINEAR_DEPTH", LINEAR_DEPTH),
         ("WRITE_OUTPUT", WRITE_OUTPUT),
         ("KEEP_ALPHA", KEEP_ALPHA),
+        ("NEW_METHOD", NEW_METHOD),
     ];
 
     pub fn for_upscale(config: &Config, job: &Job, previous: Option<&Job>) -> Self {
@@ -107,6 +109,10 @@ impl Constants {
             (LINEAR_DEPTH, config.depth == DepthMode::Linear),
             (WRITE_OUTPUT, job.writes_directly()),
             (KEEP_ALPHA, config.alpha),
+            (
+                NEW_METHOD,
+                previous.is_some_and(|previous| previous.method != job.method),
+            ),
         ];
         let previous = previous.unwrap_or(job);
         let origin = |role| job.origin(role).unwrap_or_default();

@@ -7,7 +7,7 @@ pub(crate) use constants::{Constants, Transfer};
 pub(crate) use textures::{Owned, TexelFormat};
 
 use crate::{
-    Config, Role,
+    Config, Method, Role,
     shaders::{Kernel, Stage},
 };
 
@@ -43,6 +43,7 @@ pub(crate) enum Target {
 /// A validated frame, less its textures.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Job {
+    pub method: Method,
     pub render_size: [u32; 2],
     pub output_size: [u32; 2],
     /// Each role's origin, in the order of [`Role::ALL`]; `None` where the frame has no texture.
@@ -122,7 +123,7 @@ pub(crate) fn upscale_passes(config: &Config, job: &Job, new: usize) -> Vec<Pass
     };
     passes.push(Pass {
         kernel: Kernel {
-            stage: Stage::Accumulate(config.method),
+            stage: Stage::Accumulate(job.method),
             alpha: config.alpha,
             output: format,
         },

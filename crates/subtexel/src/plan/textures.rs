@@ -1,7 +1,7 @@
 //! The textures that an upscaler owns.
 
 use super::CELL_PIXELS;
-use crate::Config;
+use crate::{Config, Method};
 
 /// The formats that shaders store to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +14,7 @@ pub(crate) enum TexelFormat {
     Bgra8Unorm,
     R32Float,
     R32Uint,
+    Rg32Uint,
 }
 
 impl TexelFormat {
@@ -27,6 +28,15 @@ impl TexelFormat {
         Self::Bgra8Unorm,
     ];
 
+    /// A network remembers more about a cell than the formula does.
+    pub fn of_cells(method: Method) -> Self {
+        if method == Method::Temporal {
+            Self::R32Uint
+        } else {
+            Self::Rg32Uint
+        }
+    }
+
     pub fn wgsl_name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
@@ -34,7 +44,7 @@ impl TexelFormat {
     fn bytes(self) -> u64 {
         match self {
             Self::Rgba32Float => 16,
-            Self::Rgba16Float => 8,
+            Self::Rgba16Float | Self::Rg32Uint => 8,
             _ => 4,
         }
     }
@@ -45,7 +55,7 @@ impl TexelFormat {
 pub(crate) enum Owned {
     /// Linear colour per output pixel, with alpha or, when opaque, confidence in the fourth channel.
     History(usize),
-    /// The depth and motion of the surface that each cell followed.
+    /// The depth and motion of the surface that each cell followed, and the method's memory.
     Cells(usize),
     /// Confidence per output pixel, when alpha has taken its place in the history.
     Confidence(usize),
@@ -87,7 +97,7 @@ impl Owned {
         let (format, size) = match self {
             Self::History(_) => (TexelFormat::Rgba16Float, pixels),
             Self::Cells(_) => (
-                TexelFormat::R32Uint,
+                TexelFormat::of_cells(config.method),
                 pixels.map(|side| side.div_ceil(CELL_PIXELS)),
             ),
             Self::Confidence(_) if config.alpha => (TexelFormat::R32Float, pixels),

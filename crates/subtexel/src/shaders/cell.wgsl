@@ -1,79 +1,93 @@
-// A cell is 2×2 output pixels, and one thread's work. This reads the 3×3 samples around it,
+// A cell is 2×2 output pixels, and one thread's work. It sees the 3×3 samples around its centre,
 // which hold the bilinear footprint of all four pixels at every ratio.
+//
+// Each cell works in a frame mirrored so that its centre lies just right of and below the middle
+// sample. The last two rows and columns are then always the inner 2×2, which holds every pixel's
+// nearest sample, and a method has a quarter as many arrangements to deal with.
 
 // Three rows of three colours.
 alias Patch = array<mat3x4f, 3>;
 // Three rows of three numbers.
 alias Grid = mat3x3f;
-// The cell's pixels, in reading order.
+// The cell's pixels, or the inner samples, in reading order.
 alias Quad = mat4x4f;
 
 struct Cell {
     index: vec2i,
     // In output pixels.
     centre: vec2f,
+    // 1, or -1 on a mirrored axis.
+    direction: vec2f,
+    // From the middle sample to the centre: 0 to 0.5 render pixels.
+    offset: vec2f,
     // The samples' texels, kept inside the render rectangle.
     columns: vec3i,
     rows: vec3i,
-    // From the cell's centre to the columns and rows of samples, in render pixels.
-    to_x: vec3f,
-    to_y: vec3f,
 }
 
-// Weights that factor into the two axes: for each of the cell's columns and rows, one per sample.
-struct Kernel {
+// Something for each sample along an axis, as seen from the cell's two columns and two rows.
+struct Axes {
     x: mat2x3f,
     y: mat2x3f,
 }
 
-const STEPS = vec3i(-1, 0, 1);
+const STEPS = vec3f(-1.0, 0.0, 1.0);
 
 fn locate_cell(index: vec2i) -> Cell {
     let centre = vec2f(2 * index + 1);
     let position = centre * frame.render_per_output + frame.jitter;
-    let nearest = vec2i(floor(position));
-    let to_nearest = floor(position) + 0.5 - position;
+    let middle = floor(position);
+    let offset = position - middle - 0.5;
+    let direction = select(vec2f(1.0), vec2f(-1.0), offset < vec2f(0.0));
+    let last = frame.render_size - 1;
     return Cell(
         index,
         centre,
-        clamp(nearest.x + STEPS, vec3i(0), vec3i(frame.render_size.x - 1)),
-        clamp(nearest.y + STEPS, vec3i(0), vec3i(frame.render_size.y - 1)),
-        to_nearest.x + vec3f(STEPS),
-        to_nearest.y + vec3f(STEPS),
+        direction,
+        abs(offset),
+        clamp(i32(middle.x) + i32(direction.x) * vec3i(STEPS), vec3i(0), vec3i(last.x)),
+        clamp(i32(middle.y) + i32(direction.y) * vec3i(STEPS), vec3i(0), vec3i(last.y)),
     );
 }
 
 // From each pixel to the samples, in render pixels.
-fn sample_offsets(cell: Cell) -> Kernel {
-    let half = 0.5 * frame.render_per_output;
-    return Kernel(mat2x3f(cell.to_x + half.x, cell.to_x - half.x), mat2x3f(cell.to_y + half.y, cell.to_y - half.y));
+fn sample_offsets(cell: Cell) -> Axes {
+    let before = 0.5 * frame.render_per_output - cell.offset;
+    let after = before - frame.render_per_output;
+    return Axes(mat2x3f(STEPS + before.x, STEPS + after.x), mat2x3f(STEPS + before.y, STEPS + after.y));
 }
 
 fn tent(offsets: vec3f) -> vec3f {
-    return max(1.0 - abs(offsets), vec3f(0.0));
+    return saturate(1.0 - abs(offsets));
 }
 
-fn bilinear_kernel(cell: Cell) -> Kernel {
+fn bilinear_weights(cell: Cell) -> Axes {
     let to = sample_offsets(cell);
-    return Kernel(mat2x3f(tent(to.x[0]), tent(to.x[1])), mat2x3f(tent(to.y[0]), tent(to.y[1])));
+    return Axes(mat2x3f(tent(to.x[0]), tent(to.x[1])), mat2x3f(tent(to.y[0]), tent(to.y[1])));
 }
 
-fn sum(values: vec3f) -> f32 {
-    return values.x + values.y + values.z;
+// The products of a pair along x and a pair along y, in reading order.
+fn outer(x: vec2f, y: vec2f) -> vec4f {
+    return x.xyxy * y.xxyy;
+}
+
+// The inner samples' bilinear weights at the cell's centre.
+fn centre_weights(cell: Cell) -> vec4f {
+    return outer(vec2f(1.0 - cell.offset.x, cell.offset.x), vec2f(1.0 - cell.offset.y, cell.offset.y));
+}
+
+fn inner(colors: Patch) -> Quad {
+    return Quad(colors[1][1], colors[1][2], colors[2][1], colors[2][2]);
 }
 
 fn sum_rows(colors: Patch, weights: vec3f) -> mat3x4f {
     return mat3x4f(colors[0] * weights, colors[1] * weights, colors[2] * weights);
 }
 
-fn filter_patch(colors: Patch, kernel: Kernel) -> Quad {
-    let left = sum_rows(colors, kernel.x[0]);
-    let right = sum_rows(colors, kernel.x[1]);
-    return Quad(left * kernel.y[0], right * kernel.y[0], left * kernel.y[1], right * kernel.y[1]);
-}
-
-fn filter_grid(values: Grid, kernel: Kernel) -> vec4f {
-    return vec4f((values * kernel.y[0]) * kernel.x, (values * kernel.y[1]) * kernel.x);
+fn filter_patch(colors: Patch, weights: Axes) -> Quad {
+    let left = sum_rows(colors, weights.x[0]);
+    let right = sum_rows(colors, weights.x[1]);
+    return Quad(left * weights.y[0], right * weights.y[0], left * weights.y[1], right * weights.y[1]);
 }
 
 fn load_row(texture: texture_2d<f32>, columns: vec3i, y: i32) -> mat3x4f {
@@ -88,29 +102,33 @@ fn load_patch(texture: texture_2d<f32>, columns: vec3i, rows: vec3i) -> Patch {
     return Patch(load_row(texture, columns, rows.x), load_row(texture, columns, rows.y), load_row(texture, columns, rows.z));
 }
 
-// One channel of a patch.
-fn channel(values: Patch, index: u32) -> Grid {
-    return Grid(transpose(values[0])[index], transpose(values[1])[index], transpose(values[2])[index]);
+// Four texels, turned so that each column of the result is one channel.
+fn load_channels(texture: texture_2d<f32>, columns: vec2i, rows: vec2i) -> mat4x4f {
+    return transpose(Quad(
+        textureLoad(texture, vec2i(columns.x, rows.x), 0),
+        textureLoad(texture, vec2i(columns.y, rows.x), 0),
+        textureLoad(texture, vec2i(columns.x, rows.y), 0),
+        textureLoad(texture, vec2i(columns.y, rows.y), 0),
+    ));
 }
 
-fn load_red(texture: texture_2d<f32>, origin: vec2i, cell: Cell) -> Grid {
-    return channel(load_patch(texture, origin.x + cell.columns, origin.y + cell.rows), 0u);
+fn load_inner_red(texture: texture_2d<f32>, origin: vec2i, cell: Cell) -> vec4f {
+    return load_channels(texture, origin.x + cell.columns.yz, origin.y + cell.rows.yz)[0];
 }
 
-fn magnitude(values: Grid) -> f32 {
-    return sum(abs(values[0]) + abs(values[1]) + abs(values[2]));
+fn sum(values: vec4f) -> f32 {
+    return values.x + values.y + values.z + values.w;
 }
 
-fn finite_grid(values: Grid) -> Grid {
-    return Grid(finite(values[0].xyzz).xyz, finite(values[1].xyzz).xyz, finite(values[2].xyzz).xyz);
+fn largest(values: vec4f) -> f32 {
+    return max(max(values.x, values.y), max(values.z, values.w));
 }
 
-fn largest(values: Grid) -> f32 {
-    let columns = max(max(values[0], values[1]), values[2]);
-    return max(max(columns.x, columns.y), columns.z);
+fn longer_axis(vector: vec2f) -> f32 {
+    return max(abs(vector.x), abs(vector.y));
 }
 
-fn smallest(values: Grid) -> f32 {
-    let columns = min(min(values[0], values[1]), values[2]);
-    return min(min(columns.x, columns.y), columns.z);
+// 0 at 0, a half at `half`, and toward ±1 beyond.
+fn soft_step(value: f32, half: f32) -> f32 {
+    return value / (abs(value) + half);
 }

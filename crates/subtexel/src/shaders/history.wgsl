@@ -2,25 +2,21 @@
 //
 // Bilinear sampling blurs by an amount that is known from the fraction of the position, so a
 // short filter over a grid of bilinear taps undoes it. The cell's four pixels share the grid:
-// 36 taps give each of them a 6×6 kernel, as wide as Lanczos 3.
+// 16 taps give each of them a full 4×4 cubic kernel.
 
-// The restoring filter's second, fourth and third differences, per unit of bilinear blur.
-const RESTORE_SECOND = 0.5;
-const RESTORE_FOURTH = 0.03;
-const RESTORE_FOURTH_SQUARED = 0.375;
-const RESTORE_THIRD = 0.1667;
+// How much of the blur is undone; 0.5 would be exact for low frequencies alone.
+const RESTORE = 0.85;
+// Bilinear taps also shift fine detail toward the nearer texel; this much of that is undone.
+const UNSKEW = 0.85;
 
 struct History {
-    // With the blur undone, and as sampled.
-    sharp: Quad,
-    soft: Quad,
+    colors: Quad,
+    // The mean of the 4×4 pixels around the cell.
+    mean: vec4f,
     confidence: vec4f,
-    // The variance of the bilinear blur on each axis, 0 to 0.25 square pixels.
-    blur: vec2f,
+    // The variance of the bilinear blur, summed over the axes: 0 to 0.5 square pixels.
+    blur: f32,
 }
-
-// The five weights of the restoring filter on both axes.
-alias Restore = array<vec2f, 5>;
 
 // Where the cell's centre was, in history texels.
 fn source_position(cell: Cell, motion: vec2f) -> vec2f {
@@ -32,84 +28,18 @@ fn has_history(position: vec2f) -> bool {
     return !flag(RESET) && all(position >= vec2f(0.0)) && all(position <= frame.history_size + 0.5);
 }
 
-// `offset` is in output pixels. The history may fill only part of its texture.
-fn history_uv(position: vec2f, offset: vec2f) -> vec2f {
-    return min(position + offset * frame.history_per_output, frame.history_size - 0.5) * frame.history_uv_per_texel;
+// `offset` is in the cell's mirrored output pixels. The history may fill only part of its texture.
+fn history_uv(cell: Cell, position: vec2f, offset: vec2f) -> vec2f {
+    let texel = position + offset * (cell.direction * frame.history_per_output);
+    return min(texel, frame.history_size - 0.5) * frame.history_uv_per_texel;
 }
 
 fn tap(u: f32, v: f32) -> vec4f {
     return textureSampleLevel(old_history, bilinear, vec2f(u, v), 0.0);
 }
 
-fn restoring_filter(fraction: vec2f, blur: vec2f) -> Restore {
-    let second = RESTORE_SECOND * blur;
-    let fourth = (RESTORE_FOURTH + RESTORE_FOURTH_SQUARED * blur) * blur;
-    let third = RESTORE_THIRD * blur * (1.0 - 2.0 * fraction);
-    let inner = -second - 4.0 * fourth;
-    return Restore(fourth + 0.5 * third, inner - third, 1.0 + 2.0 * second + 6.0 * fourth, inner + third, fourth - 0.5 * third);
-}
-
-// Five taps in a line.
-fn restore(taps: array<vec4f, 5>, weights: Restore, axis: u32) -> vec4f {
-    return taps[0] * weights[0][axis] + taps[1] * weights[1][axis] + taps[2] * weights[2][axis]
-        + taps[3] * weights[3][axis] + taps[4] * weights[4][axis];
-}
-
-// One row of the grid, for the cell's left and right pixels: both restored, then both as sampled.
-fn history_row(uv: array<vec2f, 6>, v: f32, weights: Restore) -> mat4x4f {
-    let a = tap(uv[0].x, v);
-    let b = tap(uv[1].x, v);
-    let c = tap(uv[2].x, v);
-    let d = tap(uv[3].x, v);
-    let e = tap(uv[4].x, v);
-    let f = tap(uv[5].x, v);
-    return mat4x4f(restore(array(a, b, c, d, e), weights, 0u), restore(array(b, c, d, e, f), weights, 0u), c, d);
-}
-
-fn load_history(position: vec2f) -> History {
-    let fraction = fract(position);
-    let blur = fraction * (1.0 - fraction);
-    let weights = restoring_filter(fraction, blur);
-    let uv = array(
-        history_uv(position, vec2f(-2.5)),
-        history_uv(position, vec2f(-1.5)),
-        history_uv(position, vec2f(-0.5)),
-        history_uv(position, vec2f(0.5)),
-        history_uv(position, vec2f(1.5)),
-        history_uv(position, vec2f(2.5)),
-    );
-    let a = history_row(uv, uv[0].y, weights);
-    let b = history_row(uv, uv[1].y, weights);
-    let c = history_row(uv, uv[2].y, weights);
-    let d = history_row(uv, uv[3].y, weights);
-    let e = history_row(uv, uv[4].y, weights);
-    let f = history_row(uv, uv[5].y, weights);
-    let sharp = Quad(
-        restore(array(a[0], b[0], c[0], d[0], e[0]), weights, 1u),
-        restore(array(a[1], b[1], c[1], d[1], e[1]), weights, 1u),
-        restore(array(b[0], c[0], d[0], e[0], f[0]), weights, 1u),
-        restore(array(b[1], c[1], d[1], e[1], f[1]), weights, 1u),
-    );
-    let soft = Quad(c[2], c[3], d[2], d[3]);
-    var confidence = transpose(soft)[3];
-    if ALPHA {
-        confidence = load_confidence(position);
-    }
-    return History(regain(sharp), regain(soft), confidence, blur);
-}
-
-// The same bilinear filter, by hand: 32-bit floats cannot be filtered everywhere.
-fn load_confidence(position: vec2f) -> vec4f {
-    let texel = vec2i(floor(position));
-    let last = vec2i(frame.history_size) - 1;
-    let columns = clamp(texel.x + STEPS, vec3i(0), vec3i(last.x));
-    let rows = clamp(texel.y + STEPS, vec3i(0), vec3i(last.y));
-    let fraction = fract(position);
-    let kernel = Kernel(
-        mat2x3f(1.0 - fraction.x, fraction.x, 0.0, 0.0, 1.0 - fraction.x, fraction.x),
-        mat2x3f(1.0 - fraction.y, fraction.y, 0.0, 0.0, 1.0 - fraction.y, fraction.y),
-    );
-    return filter_grid(channel(load_patch(old_confidence, columns, rows), 0u), kernel);
+fn tap_row(u: vec4f, v: f32) -> mat4x4f {
+    return mat4x4f(tap(u.x, v), tap(u.y, v), tap(u.z, v), tap(u.w, v));
 }
 
 // Brings history to this frame's pre-exposure, which alpha does not have.
@@ -117,26 +47,75 @@ fn gained(color: vec4f) -> vec4f {
     return vec4f(color.rgb * frame.history_gain, color.a);
 }
 
-fn regain(quad: Quad) -> Quad {
-    return Quad(gained(quad[0]), gained(quad[1]), gained(quad[2]), gained(quad[3]));
+// The filter may restore detail, but not overshoot both the samples and the plain tap.
+fn without_ringing(restored: vec4f, plain: vec4f, samples: Samples) -> vec4f {
+    return within_reach(gained(restored), gained(plain), samples);
 }
 
-// The cell's pixels by plain bilinear taps.
-fn load_soft_history(position: vec2f) -> Quad {
-    let first = history_uv(position, vec2f(-0.5));
-    let second = history_uv(position, vec2f(0.5));
-    return regain(Quad(tap(first.x, first.y), tap(second.x, first.y), tap(first.x, second.y), tap(second.x, second.y)));
+// The restoring filter on the middle two of four taps in a line.
+fn restore(taps: mat4x4f, weights: vec3f) -> mat2x4f {
+    return mat2x4f(mat3x4f(taps[0], taps[1], taps[2]) * weights, mat3x4f(taps[1], taps[2], taps[3]) * weights);
 }
 
-fn expected_row(u: vec3f, v: f32) -> mat3x4f {
-    return mat3x4f(gained(tap(u.x, v)), gained(tap(u.y, v)), gained(tap(u.z, v)));
+fn load_history(cell: Cell, position: vec2f, samples: Samples) -> History {
+    let fraction = fract(position);
+    let blur = fraction * (1.0 - fraction);
+    // The taps move one way and the filter moves back, which leaves only the skew changed.
+    let shift = UNSKEW * blur * (1.0 - 2.0 * fraction) * cell.direction;
+    let gain = RESTORE * blur;
+    let weights = transpose(mat3x2f(0.5 * shift - gain, 1.0 + 2.0 * gain, -0.5 * shift - gain));
+    let uv = transpose(mat4x2f(
+        history_uv(cell, position, shift - 1.5),
+        history_uv(cell, position, shift - 0.5),
+        history_uv(cell, position, shift + 0.5),
+        history_uv(cell, position, shift + 1.5),
+    ));
+    let taps = array(tap_row(uv[0], uv[1].x), tap_row(uv[0], uv[1].y), tap_row(uv[0], uv[1].z), tap_row(uv[0], uv[1].w));
+    let rows = array(restore(taps[0], weights[0]), restore(taps[1], weights[0]), restore(taps[2], weights[0]), restore(taps[3], weights[0]));
+    let left = restore(mat4x4f(rows[0][0], rows[1][0], rows[2][0], rows[3][0]), weights[1]);
+    let right = restore(mat4x4f(rows[0][1], rows[1][1], rows[2][1], rows[3][1]), weights[1]);
+
+    var confidence = vec4f(taps[1][1].a, taps[1][2].a, taps[2][1].a, taps[2][2].a);
+    if ALPHA {
+        confidence = load_confidence(cell, position + shift * cell.direction * frame.history_per_output);
+    }
+    return History(
+        Quad(
+            without_ringing(left[0], taps[1][1], samples),
+            without_ringing(right[0], taps[1][2], samples),
+            without_ringing(left[1], taps[2][1], samples),
+            without_ringing(right[1], taps[2][2], samples),
+        ),
+        gained((taps[0] + taps[1] + taps[2] + taps[3]) * vec4f(1.0 / 16.0)),
+        confidence,
+        blur.x + blur.y,
+    );
 }
 
-// What the history says this frame's samples should be.
-fn load_expected(cell: Cell, position: vec2f) -> Patch {
-    let offsets = transpose(mat2x3f(cell.to_x * frame.output_per_render.x, cell.to_y * frame.output_per_render.y));
-    let uv = transpose(mat3x2f(history_uv(position, offsets[0]), history_uv(position, offsets[1]), history_uv(position, offsets[2])));
-    return Patch(expected_row(uv[0], uv[1].x), expected_row(uv[0], uv[1].y), expected_row(uv[0], uv[1].z));
+// The same bilinear taps, by hand: 32-bit floats cannot be filtered everywhere.
+fn load_confidence(cell: Cell, position: vec2f) -> vec4f {
+    let middle = floor(position);
+    let last = frame.history_size - 1.0;
+    let columns = vec3i(clamp(middle.x + cell.direction.x * STEPS, vec3f(0.0), vec3f(last.x)));
+    let rows = vec3i(clamp(middle.y + cell.direction.y * STEPS, vec3f(0.0), vec3f(last.y)));
+    let before = 0.5 - (position - middle - 0.5) * cell.direction;
+    let weights = Axes(
+        mat2x3f(tent(STEPS + before.x), tent(STEPS + before.x - 1.0)),
+        mat2x3f(tent(STEPS + before.y), tent(STEPS + before.y - 1.0)),
+    );
+    return transpose(filter_patch(load_patch(old_confidence, columns, rows), weights))[0];
+}
+
+// Plain taps at the corners of a rectangle around the cell's centre.
+fn tap_corners(cell: Cell, position: vec2f, first: vec2f, last: vec2f) -> Quad {
+    let a = history_uv(cell, position, first);
+    let b = history_uv(cell, position, last);
+    return Quad(gained(tap(a.x, a.y)), gained(tap(b.x, a.y)), gained(tap(a.x, b.y)), gained(tap(b.x, b.y)));
+}
+
+// What the history says the inner samples should be.
+fn load_expected(cell: Cell, position: vec2f) -> Quad {
+    return tap_corners(cell, position, -cell.offset * frame.output_per_render, (1.0 - cell.offset) * frame.output_per_render);
 }
 
 fn load_old_cell(position: vec2f) -> vec4u {

@@ -1,12 +1,15 @@
 //! The shader variants, their bindings, and the WGSL that each is put together from.
 
+mod network;
 #[cfg(test)]
 mod tests;
 
 use std::{collections::HashMap, fmt::Write};
 
+pub(crate) use network::Arithmetic;
+
 use crate::{
-    Method,
+    Method, model,
     plan::{Constants, TexelFormat},
 };
 
@@ -40,7 +43,7 @@ pub(crate) enum Access {
 }
 
 macro_rules! files {
-    ($($name:literal),*) => { &[$(($name, include_str!($name))),*] };
+    ($($name:literal),*) => { vec![$(($name, include_str!($name))),*] };
 }
 
 impl Kernel {
@@ -49,6 +52,14 @@ impl Kernel {
             stage,
             alpha: false,
             output: TexelFormat::Rgba16Float,
+        }
+    }
+
+    /// The method whose weights go in group 2, if this kernel runs a network.
+    pub fn network(self) -> Option<Method> {
+        match self.stage {
+            Stage::Accumulate(method) => model::widths(method).map(|_| method),
+            _ => None,
         }
     }
 
@@ -79,7 +90,7 @@ impl Kernel {
                 ("color_input", Load),
                 ("new_exposure", Store(TexelFormat::R32Float)),
             ],
-            Stage::Accumulate(_) => vec![
+            Stage::Accumulate(method) => vec![
                 ("color_input", Load),
                 ("depth_input", Load),
                 ("motion_input", Load),
@@ -90,7 +101,7 @@ impl Kernel {
                 ("old_cells", LoadUint),
                 ("old_confidence", Load),
                 ("new_history", Store(TexelFormat::Rgba16Float)),
-                ("new_cells", Store(TexelFormat::R32Uint)),
+                ("new_cells", Store(TexelFormat::of_cells(method))),
                 ("new_confidence", Store(TexelFormat::R32Float)),
                 output,
             ],
@@ -99,27 +110,45 @@ impl Kernel {
         }
     }
 
-    fn files(self) -> &'static [(&'static str, &'static str)] {
+    fn files(self, arithmetic: Arithmetic) -> Vec<(&'static str, &'static str)> {
         match self.stage {
             Stage::Exposure => files!["color.wgsl", "exposure.wgsl"],
-            Stage::Accumulate(Method::Temporal) => files![
-                "color.wgsl",
-                "cell.wgsl",
-                "samples.wgsl",
-                "layers.wgsl",
-                "history.wgsl",
-                "accumulate.wgsl"
-            ],
+            Stage::Accumulate(_) => {
+                let mut files = files![
+                    "color.wgsl",
+                    "cell.wgsl",
+                    "samples.wgsl",
+                    "layers.wgsl",
+                    "history.wgsl",
+                    "accumulate.wgsl"
+                ];
+                files.extend(match self.network() {
+                    None => files!["temporal_constants.wgsl", "temporal.wgsl"],
+                    Some(_) => [
+                        files!["features.wgsl", "neural.wgsl", "network.wgsl"],
+                        vec![arithmetic.file()],
+                    ]
+                    .concat(),
+                });
+                files
+            }
             Stage::Sharpen => files!["color.wgsl", "sharpen_filter.wgsl", "sharpen.wgsl"],
             Stage::Draw => files!["color.wgsl", "sharpen_filter.wgsl", "draw.wgsl"],
         }
     }
 
     /// The whole module: declarations made from the Rust side, then the stage's files.
-    pub fn source(self, overrides: &HashMap<String, String>) -> String {
+    pub fn source(self, arithmetic: Arithmetic, overrides: &HashMap<String, String>) -> String {
         let [width, height] = self.workgroup_size();
+        let widths = self.network().and_then(model::widths);
+        let network = widths.map_or(String::new(), |widths| {
+            overrides
+                .get("generated.wgsl")
+                .cloned()
+                .unwrap_or_else(|| arithmetic.generate(widths))
+        });
         let mut source = format!(
-            "{}@group(0) @binding(0) var<uniform> frame: Constants;\n\
+            "{network}{}@group(0) @binding(0) var<uniform> frame: Constants;\n\
              @group(0) @binding(1) var bilinear: sampler;\n\
              const WORKGROUP = vec2u({width}, {height});\n\
              const ALPHA = {};\n\
@@ -140,7 +169,7 @@ impl Kernel {
             };
             let _ = writeln!(source, "@group(1) @binding({index}) var {name}: {texture};");
         }
-        for &(name, text) in self.files() {
+        for (name, text) in self.files(arithmetic) {
             source.push_str(overrides.get(name).map_or(text, String::as_str));
         }
         source

@@ -4,6 +4,7 @@ struct Samples {
     colors: Patch,
     low: vec4f,
     high: vec4f,
+    mean: vec4f,
 }
 
 const MIN_EXPOSURE = 1e-7;
@@ -11,12 +12,9 @@ const MAX_EXPOSURE = 1e7;
 
 fn load_samples(cell: Cell) -> Samples {
     var colors = load_patch(color_input, frame.color_origin.x + cell.columns, frame.color_origin.y + cell.rows);
-    var total = magnitude(channel(colors, 0u)) + magnitude(channel(colors, 1u)) + magnitude(channel(colors, 2u));
-    if ALPHA {
-        total += magnitude(channel(colors, 3u));
-    }
+    let total = row_magnitude(colors[0]) + row_magnitude(colors[1]) + row_magnitude(colors[2]);
     // One test for all nine keeps the repair off the usual path.
-    if !is_below(total, MAX_HALF) {
+    if !is_below(total.r + total.g + total.b + select(0.0, total.a, ALPHA), MAX_HALF) {
         colors = repair(colors);
     }
     if frame.input_transfer != TRANSFER_NONE {
@@ -26,7 +24,17 @@ fn load_samples(cell: Cell) -> Samples {
         colors,
         min(min(row_low(colors[0]), row_low(colors[1])), row_low(colors[2])),
         max(max(row_high(colors[0]), row_high(colors[1])), row_high(colors[2])),
+        (colors[0] + colors[1] + colors[2]) * vec3f(1.0 / 9.0),
     );
+}
+
+// Keeps a colour within the range of the samples and of `history`, so that nothing rings or drifts.
+fn within_reach(color: vec4f, history: vec4f, samples: Samples) -> vec4f {
+    return clamp(color, min(samples.low, history), max(samples.high, history));
+}
+
+fn row_magnitude(row: mat3x4f) -> vec4f {
+    return abs(row[0]) + abs(row[1]) + abs(row[2]);
 }
 
 fn row_low(row: mat3x4f) -> vec4f {
@@ -93,10 +101,10 @@ fn repair_row(row: mat3x4f, mean: vec4f, keep_overflow: bool) -> mat3x4f {
     );
 }
 
-// The largest mask value among the samples: jitter moves an edge by up to a pixel, and the
+// The largest mask value among the inner samples: jitter moves an edge by up to a pixel, and the
 // history beside it must not flicker in and out of the mask.
 fn load_mask(texture: texture_2d<f32>, origin: vec2i, cell: Cell) -> f32 {
-    return saturate(largest(finite_grid(load_red(texture, origin, cell))));
+    return saturate(largest(finite(load_inner_red(texture, origin, cell))));
 }
 
 // The factor from stored colour to what the player sees.

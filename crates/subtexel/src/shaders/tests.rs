@@ -28,11 +28,15 @@ fn every_kernel() -> Vec<Kernel> {
     kernels
 }
 
-fn parse(kernel: Kernel) -> (naga::Module, ModuleInfo) {
-    let source = kernel.source(&HashMap::new());
+fn parse(kernel: Kernel, arithmetic: Arithmetic) -> (naga::Module, ModuleInfo) {
+    let source = kernel.source(arithmetic, &HashMap::new());
     let module = naga::front::wgsl::parse_str(&source)
         .unwrap_or_else(|error| panic!("{kernel:?}: {}", error.emit_to_string(&source)));
-    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+    let capabilities = match arithmetic {
+        Arithmetic::Int8 => Capabilities::empty(),
+        Arithmetic::Matrices(_) => Capabilities::all(),
+    };
+    let info = Validator::new(ValidationFlags::all(), capabilities)
         .validate(&module)
         .unwrap_or_else(|error| panic!("{kernel:?}: {}", error.emit_to_string(&source)));
     (module, info)
@@ -41,7 +45,7 @@ fn parse(kernel: Kernel) -> (naga::Module, ModuleInfo) {
 #[test]
 fn every_variant_translates_to_spirv_msl_and_hlsl() {
     for kernel in every_kernel() {
-        let (module, info) = parse(kernel);
+        let (module, info) = parse(kernel, Arithmetic::Int8);
         assert!(
             module
                 .entry_points
@@ -74,8 +78,25 @@ fn every_variant_translates_to_spirv_msl_and_hlsl() {
 }
 
 #[test]
+fn matrix_variants_translate_to_spirv() {
+    for kernel in every_kernel()
+        .into_iter()
+        .filter(|kernel| kernel.network().is_some())
+    {
+        for side in [8, 16] {
+            let (module, info) = parse(kernel, Arithmetic::Matrices(side));
+            let options = spv::Options {
+                lang_version: (1, 6),
+                ..Default::default()
+            };
+            spv::write_vec(&module, &info, &options, None).unwrap();
+        }
+    }
+}
+
+#[test]
 fn constants_have_one_layout_in_rust_and_wgsl() {
-    let (module, _) = parse(Kernel::new(Stage::Sharpen));
+    let (module, _) = parse(Kernel::new(Stage::Sharpen), Arithmetic::Int8);
     let (_, block) = module
         .types
         .iter()
