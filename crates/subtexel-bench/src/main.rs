@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
+use subtexel::Method;
 use subtexel_frames::Gpu;
 
 use crate::peers::PeerKind;
@@ -25,6 +26,9 @@ struct Cli {
     /// Also write the results to this file
     #[arg(long, global = true, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Run only these methods of ours
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', default_values_t = Method::ALL)]
+    methods: Vec<Method>,
     /// Leave these peers out
     #[arg(long, global = true, value_name = "PEER", value_delimiter = ',')]
     skip: Vec<PeerKind>,
@@ -59,11 +63,11 @@ fn run(cli: Cli) -> Result<()> {
     peers.retain(|peer| !cli.skip.contains(peer));
     let mut report = Report::new(&gpu, cli.json)?;
     match &cli.command {
-        Command::Time(time) => time::run(&gpu, &peers, time, &mut report),
-        Command::Score(score) => score::run(&gpu, &peers, score, &mut report),
+        Command::Time(time) => time::run(&gpu, &cli.methods, &peers, time, &mut report),
+        Command::Score(score) => score::run(&gpu, &cli.methods, &peers, score, &mut report),
         Command::All { time, score } => {
-            time::run(&gpu, &peers, time, &mut report)?;
-            score::run(&gpu, &peers, score, &mut report)
+            time::run(&gpu, &cli.methods, &peers, time, &mut report)?;
+            score::run(&gpu, &cli.methods, &peers, score, &mut report)
         }
     }
 }

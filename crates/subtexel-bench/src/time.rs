@@ -33,9 +33,7 @@ pub struct Args {
     /// How long to measure each pair of sizes for
     #[arg(long, value_parser = parse_seconds, default_value = "0.6")]
     seconds: Duration,
-    /// Time only these methods of ours
-    #[arg(long, value_name = "NAME", value_delimiter = ',', default_values_t = Method::ALL)]
-    methods: Vec<Method>,
+
     /// Sharpen, from 0 to 1
     #[arg(long)]
     sharpness: Option<f32>,
@@ -76,12 +74,18 @@ fn parse_format(text: &str) -> Result<wgpu::TextureFormat> {
 }
 
 /// Runs the subcommand.
-pub fn run(gpu: &Gpu, peers: &[PeerKind], args: &Args, report: &mut Report) -> Result<()> {
-    let mut variants = ours::contenders(gpu, &args.methods, HashMap::new());
+pub fn run(
+    gpu: &Gpu,
+    methods: &[Method],
+    peers: &[PeerKind],
+    args: &Args,
+    report: &mut Report,
+) -> Result<()> {
+    let mut variants = ours::contenders(gpu, methods, HashMap::new());
     for folder in &args.shaders {
         let files =
             read_shaders(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-        let mut tuned = ours::contenders(gpu, &args.methods, files);
+        let mut tuned = ours::contenders(gpu, methods, files);
         let is_named = |variant: &Variant| folder.file_stem() == Some(variant.name.as_ref());
         if tuned.iter().any(is_named) {
             tuned.retain(is_named);

@@ -62,7 +62,8 @@ fn every_contender_is_timed_or_says_why_not() {
         fsr2["gpu_ms"].is_f64() != fsr2["error"].is_string(),
         "{fsr2}"
     );
-    assert!(result(run, &format!("temporal {broken}"))["error"].is_string());
+    let label = std::path::Path::new(broken).file_name().unwrap().display();
+    assert!(result(run, &format!("temporal ({label})"))["error"].is_string());
 }
 
 #[test]

@@ -28,7 +28,7 @@
 //! - Motion points back in time: `stored * motion_scale = previous - current`.
 //! - The method judges `colour / pre_exposure * exposure`; output is in the units of the input.
 
-#![forbid(unsafe_code)]
+#![cfg_attr(not(test), forbid(unsafe_code))]
 #![warn(missing_docs)]
 
 mod config;

@@ -7,8 +7,10 @@ use safetensors::{Dtype, SafeTensors};
 use crate::{Error, Method, error::require};
 
 /// The features that a cell shows its network, and the numbers that it gets back.
-const INPUTS: usize = 48;
+pub(crate) const FEATURES: usize = 48;
 const OUTPUTS: usize = 32;
+/// Further inputs of `full`: what the neighbouring cells remembered.
+const SURROUNDINGS: usize = 16;
 
 const FORMAT_NAME: &str = "subtexel-model";
 const FORMAT_VERSION: u32 = 1;
@@ -40,8 +42,8 @@ impl Layer {
 /// The number of values going into the first layer and coming out of each.
 pub(crate) fn widths(method: Method) -> Option<&'static [usize]> {
     match method {
-        Method::Full => Some(&[INPUTS, 48, 48, OUTPUTS]),
-        Method::Lite => Some(&[INPUTS, 32, 16, OUTPUTS]),
+        Method::Full => Some(&[FEATURES + SURROUNDINGS, 48, 48, OUTPUTS]),
+        Method::Lite => Some(&[FEATURES, 32, 16, OUTPUTS]),
         Method::Temporal => None,
     }
 }

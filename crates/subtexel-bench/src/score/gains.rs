@@ -107,7 +107,7 @@ pub(super) fn summarise(outcomes: &[Outcome], report: &mut Report) -> Result<()>
         }
     }
 
-    for &(name, _) in outcomes.iter().take(1).flat_map(|outcome| &outcome.results) {
+    for (name, _) in outcomes.iter().take(1).flat_map(|outcome| &outcome.results) {
         let gains = |group: &[&Outcome]| {
             group
                 .iter()

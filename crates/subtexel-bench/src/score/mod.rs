@@ -9,12 +9,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
-use subtexel::Pipelines;
+use subtexel::Method;
 use subtexel_frames::{Gpu, Picture, Scores, Sequence, create_folder, format_table};
 
 use self::gains::Gain;
 use self::runner::Runner;
 use self::sources::{Opened, Source};
+use crate::ours::{self, Variant};
 use crate::peers::PeerKind;
 use crate::report::{Report, named};
 
@@ -43,11 +44,17 @@ struct Outcome {
     sequence: String,
     mode: String,
     moving: bool,
-    results: Vec<(&'static str, Result<Scores>)>,
+    results: Vec<(String, Result<Scores>)>,
 }
 
 /// Runs the subcommand.
-pub fn run(gpu: &Gpu, peers: &[PeerKind], args: &Args, report: &mut Report) -> Result<()> {
+pub fn run(
+    gpu: &Gpu,
+    methods: &[Method],
+    peers: &[PeerKind],
+    args: &Args,
+    report: &mut Report,
+) -> Result<()> {
     let mut sources = args
         .folders
         .iter()
@@ -58,18 +65,12 @@ pub fn run(gpu: &Gpu, peers: &[PeerKind], args: &Args, report: &mut Report) -> R
         ensure!(!suite.is_empty(), "no sequence of the suite matches --only");
         sources.extend(suite);
     }
-    let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
+    let ours = ours::contenders(gpu, methods, Default::default());
     let mut recorder = None;
     let mut outcomes = Vec::new();
     for source in &sources {
-        let outcome = score(
-            gpu,
-            &pipelines,
-            peers,
-            source.open(gpu, &mut recorder),
-            args,
-        )
-        .with_context(|| source.name())?;
+        let outcome = score(gpu, &ours, peers, source.open(gpu, &mut recorder), args)
+            .with_context(|| source.name())?;
         println!("\n{}", outcome.table().trim_end());
         let results = outcome.results.iter().map(|(name, scores)| {
             let mut json = named(name, scores);
@@ -94,7 +95,7 @@ pub fn run(gpu: &Gpu, peers: &[PeerKind], args: &Args, report: &mut Report) -> R
 
 fn score(
     gpu: &Gpu,
-    pipelines: &Pipelines,
+    ours: &[Variant],
     peers: &[PeerKind],
     opened: Opened,
     args: &Args,
@@ -114,7 +115,7 @@ fn score(
         moving |= index > 0 && sources::is_moving(&input);
         if index == 0 {
             render_size = input.size();
-            runners = Runner::all(gpu, pipelines, peers, info, render_size);
+            runners = Runner::all(gpu, ours, peers, info, render_size);
         }
         let pictures: Vec<_> = runners
             .iter_mut()
@@ -151,7 +152,7 @@ fn score(
         moving,
         results: runners
             .into_iter()
-            .map(|runner| (runner.name, runner.finish()))
+            .map(|runner| (runner.name.to_owned(), runner.finish()))
             .collect(),
     })
 }

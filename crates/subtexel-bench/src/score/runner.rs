@@ -1,9 +1,10 @@
 //! One method or peer playing one sequence.
 
 use anyhow::{Context, Result};
-use subtexel::{Method, Pipelines};
+
 use subtexel_frames::{Gpu, InputFrame, Picture, Player, Scorer, Scores, SequenceInfo};
 
+use crate::ours::Variant;
 use crate::peers::{Peer, PeerKind, Setup};
 
 enum Engine {
@@ -12,29 +13,35 @@ enum Engine {
 }
 
 /// After a failure it plays nothing more, and keeps the error for [`Runner::finish`].
-pub struct Runner {
-    pub name: &'static str,
+pub struct Runner<'a> {
+    pub name: &'a str,
     pub scorer: Scorer,
     engine: Result<Engine>,
 }
 
-impl Runner {
-    /// Every method, then the `peers`.
+impl<'a> Runner<'a> {
+    /// Every one of `ours`, then the `peers`.
     pub fn all(
         gpu: &Gpu,
-        pipelines: &Pipelines,
+        ours: &'a [Variant],
         peers: &[PeerKind],
         info: SequenceInfo,
         render_size: [u32; 2],
     ) -> Vec<Self> {
-        let ours = Method::ALL.map(|method| {
-            (
-                method.name(),
-                Ok(Engine::Ours(Box::new(Player::new(
-                    gpu, pipelines, method, info,
-                )))),
-            )
-        });
+        let ours = ours.iter().map(
+            |Variant {
+                 name,
+                 method,
+                 pipelines,
+             }| {
+                (
+                    name.as_str(),
+                    Ok(Engine::Ours(Box::new(Player::new(
+                        gpu, pipelines, *method, info,
+                    )))),
+                )
+            },
+        );
         let setup = Setup {
             info,
             render_size,
@@ -47,8 +54,7 @@ impl Runner {
                     .map(|peer| Engine::Peer(kind, peer, info)),
             )
         });
-        ours.into_iter()
-            .chain(peers)
+        ours.chain(peers)
             .map(|(name, engine)| Self {
                 name,
                 scorer: Scorer::default(),

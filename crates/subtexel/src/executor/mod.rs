@@ -28,7 +28,7 @@ pub(crate) fn texture_format(format: TexelFormat) -> wgpu::TextureFormat {
         TexelFormat::Bgra8Unorm => wgpu::TextureFormat::Bgra8Unorm,
         TexelFormat::R32Float => wgpu::TextureFormat::R32Float,
         TexelFormat::R32Uint => wgpu::TextureFormat::R32Uint,
-        TexelFormat::Rg32Uint => wgpu::TextureFormat::Rg32Uint,
+        TexelFormat::Rgba32Uint => wgpu::TextureFormat::Rgba32Uint,
     }
 }
 

@@ -7,13 +7,13 @@ use crate::{Model, shaders::Arithmetic};
 const MATRIX_FEATURES: wgpu::Features = wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX
     .union(wgpu::Features::SHADER_F16)
     .union(wgpu::Features::SUBGROUP);
-/// Covers what `network_matrix.wgsl` declares for the largest model.
-const MATRIX_WORKGROUP_BYTES: u32 = 24 << 10;
 
 /// The side of the half-float matrices that the adapter offers, and the features that they need.
 pub(crate) fn matrix_support(adapter: &wgpu::Adapter) -> Option<(usize, wgpu::Features)> {
     // The shader loads matrices from arrays of vectors, which only SPIR-V allows.
-    let usable = adapter.get_info().backend == wgpu::Backend::Vulkan
+    // It also gives each of two subgroups half of a workgroup's cells.
+    let usable = adapter.get_info().subgroup_max_size <= 32
+        && adapter.get_info().backend == wgpu::Backend::Vulkan
         && adapter.features().contains(MATRIX_FEATURES);
     let half = wgpu::CooperativeScalarType::F16;
     let shapes = adapter.cooperative_matrix_properties();
@@ -31,9 +31,8 @@ pub(crate) fn matrix_support(adapter: &wgpu::Adapter) -> Option<(usize, wgpu::Fe
 }
 
 pub(super) fn fastest_arithmetic(adapter: &wgpu::Adapter, device: &wgpu::Device) -> Arithmetic {
-    let has_room = device.limits().max_compute_workgroup_storage_size >= MATRIX_WORKGROUP_BYTES;
     match matrix_support(adapter) {
-        Some((side, features)) if has_room && device.features().contains(features) => {
+        Some((side, features)) if device.features().contains(features) => {
             Arithmetic::Matrices(side)
         }
         _ => Arithmetic::Int8,

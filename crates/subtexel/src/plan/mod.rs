@@ -77,6 +77,14 @@ impl Job {
         self.exposure.is_none() && self.origin(Role::Exposure).is_none()
     }
 
+    fn needs_extras(&self) -> bool {
+        let has_mask = self
+            .origin(Role::Reactive)
+            .or(self.origin(Role::Transparency))
+            .is_some();
+        has_mask || [self.input_transfer, self.output_transfer] != [Transfer::None; 2]
+    }
+
     /// Whether accumulation writes the output itself, with no pass after it.
     fn writes_directly(&self) -> bool {
         self.sharpness.is_none() && self.target != Target::Attachment
@@ -125,6 +133,7 @@ pub(crate) fn upscale_passes(config: &Config, job: &Job, new: usize) -> Vec<Pass
         kernel: Kernel {
             stage: Stage::Accumulate(job.method),
             alpha: config.alpha,
+            extras: job.needs_extras(),
             output: format,
         },
         resources: vec![

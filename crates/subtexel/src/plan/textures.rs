@@ -14,7 +14,7 @@ pub(crate) enum TexelFormat {
     Bgra8Unorm,
     R32Float,
     R32Uint,
-    Rg32Uint,
+    Rgba32Uint,
 }
 
 impl TexelFormat {
@@ -33,7 +33,7 @@ impl TexelFormat {
         if method == Method::Temporal {
             Self::R32Uint
         } else {
-            Self::Rg32Uint
+            Self::Rgba32Uint
         }
     }
 
@@ -43,8 +43,8 @@ impl TexelFormat {
 
     fn bytes(self) -> u64 {
         match self {
-            Self::Rgba32Float => 16,
-            Self::Rgba16Float | Self::Rg32Uint => 8,
+            Self::Rgba32Float | Self::Rgba32Uint => 16,
+            Self::Rgba16Float => 8,
             _ => 4,
         }
     }

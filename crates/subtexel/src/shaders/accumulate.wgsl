@@ -6,6 +6,7 @@
 struct Evidence {
     cell: Cell,
     samples: Samples,
+    brightness: f32,
     // The samples, interpolated to the pixels.
     interpolated: Quad,
     layers: Layers,
@@ -23,7 +24,7 @@ struct Evidence {
 struct Blend {
     colors: Quad,
     confidence: vec4f,
-    // The top byte of x, and as many further words as the cell texture has.
+    // The 11 bits of x above the surface record, and as many further words as the cell texture has.
     memory: vec4u,
 }
 
@@ -33,12 +34,13 @@ fn gather_evidence(index: vec2i) -> Evidence {
     seen.exposure = load_exposure();
     seen.layers = find_layers(seen.cell);
     seen.samples = load_samples(seen.cell);
-    seen.interpolated = filter_patch(seen.samples.colors, bilinear_weights(seen.cell));
     seen.position = source_position(seen.cell, seen.layers.motion);
     seen.has_history = has_history(seen.position);
     seen.memory = load_old_cell(seen.position);
     seen.history = load_history(seen.cell, seen.position, seen.samples);
     seen.expected = load_expected(seen.cell, seen.position);
+    seen.brightness = brightness(seen.samples, seen.exposure);
+    seen.interpolated = interpolate(seen.cell, seen.samples, seen.brightness);
     seen.continuity = compare_surface(seen.memory.x, seen.layers);
     return seen;
 }
@@ -50,9 +52,9 @@ fn masked(color: vec4f, interpolated: vec4f, samples: Samples, transparency: f32
     return mix(mix(color, clamp(color, samples.low, samples.high), transparency), interpolated, renewal);
 }
 
-// Masked pixels turn to interpolated samples, which unlike the nearest do not shake with the jitter.
+// Masked pixels turn to bilinear samples, which keep their energy and do not shake with the jitter.
 fn apply_masks(blended: Blend, seen: Evidence) -> Blend {
-    if !flag(HAS_REACTIVE | HAS_TRANSPARENCY) {
+    if !EXTRAS || !flag(HAS_REACTIVE | HAS_TRANSPARENCY) {
         return blended;
     }
     var renewal = 0.0;
@@ -64,11 +66,12 @@ fn apply_masks(blended: Blend, seen: Evidence) -> Blend {
         transparency = load_mask(transparency_input, frame.transparency_origin, seen.cell);
         renewal = max(renewal, TRANSPARENCY_RENEWAL * transparency);
     }
+    let plain = filter_patch(seen.samples.colors, bilinear_weights(seen.cell));
     let colors = Quad(
-        masked(blended.colors[0], seen.interpolated[0], seen.samples, transparency, renewal),
-        masked(blended.colors[1], seen.interpolated[1], seen.samples, transparency, renewal),
-        masked(blended.colors[2], seen.interpolated[2], seen.samples, transparency, renewal),
-        masked(blended.colors[3], seen.interpolated[3], seen.samples, transparency, renewal),
+        masked(blended.colors[0], plain[0], seen.samples, transparency, renewal),
+        masked(blended.colors[1], plain[1], seen.samples, transparency, renewal),
+        masked(blended.colors[2], plain[2], seen.samples, transparency, renewal),
+        masked(blended.colors[3], plain[3], seen.samples, transparency, renewal),
     );
     return Blend(colors, blended.confidence * (1.0 - renewal), blended.memory);
 }

@@ -17,7 +17,7 @@ const PQ_C3 = 2392.0 / 128.0;
 const TINY = 1e-30;
 
 fn decode(encoded: vec3f, transfer: u32) -> vec3f {
-    if transfer == TRANSFER_NONE {
+    if !EXTRAS || transfer == TRANSFER_NONE {
         return encoded;
     }
     if transfer == TRANSFER_SRGB {
@@ -29,7 +29,7 @@ fn decode(encoded: vec3f, transfer: u32) -> vec3f {
 }
 
 fn encode(light: vec3f, transfer: u32) -> vec3f {
-    if transfer == TRANSFER_NONE {
+    if !EXTRAS || transfer == TRANSFER_NONE {
         return light;
     }
     if transfer == TRANSFER_SRGB {

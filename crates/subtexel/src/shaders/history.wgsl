@@ -106,16 +106,11 @@ fn load_confidence(cell: Cell, position: vec2f) -> vec4f {
     return transpose(filter_patch(load_patch(old_confidence, columns, rows), weights))[0];
 }
 
-// Plain taps at the corners of a rectangle around the cell's centre.
-fn tap_corners(cell: Cell, position: vec2f, first: vec2f, last: vec2f) -> Quad {
-    let a = history_uv(cell, position, first);
-    let b = history_uv(cell, position, last);
-    return Quad(gained(tap(a.x, a.y)), gained(tap(b.x, a.y)), gained(tap(a.x, b.y)), gained(tap(b.x, b.y)));
-}
-
 // What the history says the inner samples should be.
 fn load_expected(cell: Cell, position: vec2f) -> Quad {
-    return tap_corners(cell, position, -cell.offset * frame.output_per_render, (1.0 - cell.offset) * frame.output_per_render);
+    let a = history_uv(cell, position, -cell.offset * frame.output_per_render);
+    let b = history_uv(cell, position, (1.0 - cell.offset) * frame.output_per_render);
+    return Quad(gained(tap(a.x, a.y)), gained(tap(b.x, a.y)), gained(tap(a.x, b.y)), gained(tap(b.x, b.y)));
 }
 
 fn load_old_cell(position: vec2f) -> vec4u {

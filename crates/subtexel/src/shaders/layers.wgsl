@@ -1,15 +1,13 @@
 // Which surfaces a cell holds, and how they moved.
 //
-// Inner samples that move with the nearest one are the front layer, and the rest are the back. The
-// cell follows the front, which keeps edges and wires whole. Depth is only ever compared with depth.
+// Inner samples that move with the nearest one are the front layer. The cell follows that layer,
+// which keeps edges and wires whole. Depth is only ever compared with depth.
 
 struct Layers {
-    // Toward the last frame, in output pixels. They are equal when there is only one layer.
+    // The front layer's, toward the last frame, in output pixels.
     motion: vec2f,
-    back_motion: vec2f,
-    has_back: bool,
-    // 1 for the inner samples on the back layer.
-    is_back: vec4f,
+    // How fast each inner sample slides against it, in output pixels a frame.
+    slides: vec4f,
     // Log2 of the nearest sample's inverse distance, up to a constant.
     nearness: f32,
     // How much nearer that is than the farthest inner sample, in octaves.
@@ -31,13 +29,13 @@ const MIN_NEARNESS = 1e-9;
 const MAX_DEPTH = 1e30;
 const MAX_MOTION_PIXELS = 1e6;
 
-// The surface record: motion and nearness in 24 bits. The fields wrap, as only differences matter.
-const FIELD_BITS = vec3u(7u, 7u, 10u);
-const FIELD_SHIFTS = vec3u(0u, 7u, 14u);
-const MOTION_STEPS_PER_PIXEL = 4.0;
+// The surface record: motion and nearness in 21 bits. The fields wrap, as only differences matter.
+const FIELD_BITS = vec3u(6u, 6u, 9u);
+const FIELD_SHIFTS = vec3u(0u, 6u, 12u);
+const MOTION_STEPS_PER_PIXEL = 3.0;
 // Motion rounds up from this far under a step, so that a slow drift is told from rest.
-const SLOW_STEP = 0.96;
-const NEARNESS_STEPS_PER_OCTAVE = 16.0;
+const SLOW_STEP = 0.97;
+const NEARNESS_STEPS_PER_OCTAVE = 8.0;
 
 // The inner samples' x components, then their y components.
 fn load_motion(cell: Cell) -> mat2x4f {
@@ -66,38 +64,24 @@ fn nearer(first: vec3f, second: vec3f) -> vec3f {
     return select(first, second, second.x > first.x);
 }
 
-// Motion that is NaN or infinite counts as none.
-fn mean_motion(motion: mat2x4f, weights: vec4f) -> vec2f {
-    let mean = weights * motion / sum(weights) + frame.motion_offset;
-    return select(vec2f(0.0), mean, is_below(abs(mean.x) + abs(mean.y), MAX_MOTION_PIXELS));
+// Absolute values up to `limit`. It works on bits, so that NaN becomes the limit too.
+fn magnitudes(values: vec4f, limit: f32) -> vec4f {
+    return bitcast<vec4f>(min(bitcast<vec4u>(values) & vec4u(0x7fffffffu), vec4u(bitcast<u32>(limit))));
 }
 
 fn find_layers(cell: Cell) -> Layers {
     let motion = load_motion(cell);
-    // On bits, so that NaN is caught too.
-    let depth = bitcast<vec4u>(load_inner_red(depth_input, frame.depth_origin, cell)) & vec4u(0x7fffffffu);
-    let order = bitcast<vec4f>(min(depth, bitcast<vec4u>(vec4f(MAX_DEPTH)))) * frame.depth_sign;
+    let order = magnitudes(load_inner_red(depth_input, frame.depth_origin, cell), MAX_DEPTH) * frame.depth_sign;
 
     let samples = transpose(mat3x4f(order, motion[0], motion[1]));
     let nearest = nearer(nearer(samples[0], samples[1]), nearer(samples[2], samples[3]));
-    let is_front = max(abs(motion[0] - nearest.y), abs(motion[1] - nearest.z)) < vec4f(SAME_LAYER_PIXELS);
-    let has_back = !all(is_front);
-    let weights = centre_weights(cell) + LEAST_WEIGHT;
-    let front = select(vec4f(0.0), weights, is_front);
+    let slides = magnitudes(max(abs(motion[0] - nearest.y), abs(motion[1] - nearest.z)), MAX_MOTION_PIXELS);
+    let weights = select(vec4f(0.0), centre_weights(cell) + LEAST_WEIGHT, slides < vec4f(SAME_LAYER_PIXELS));
+    let mean = weights * motion / sum(weights) + frame.motion_offset;
+    // Motion that is NaN or infinite counts as none.
+    let is_sound = is_below(abs(mean.x) + abs(mean.y), MAX_MOTION_PIXELS);
     let nearness = log_nearness(nearest.x);
-    return Layers(
-        mean_motion(motion, front),
-        mean_motion(motion, select(front, weights - front, has_back)),
-        has_back,
-        vec4f(!is_front),
-        nearness,
-        nearness - log_nearness(-largest(-order)),
-    );
-}
-
-// How fast the layers slide past each other, in output pixels a frame.
-fn parallax(layers: Layers) -> f32 {
-    return longer_axis(layers.motion - layers.back_motion);
+    return Layers(select(vec2f(0.0), mean, is_sound), slides, nearness, nearness - log_nearness(-largest(-order)));
 }
 
 fn surface_fields(layers: Layers) -> vec3i {

@@ -2,6 +2,8 @@
 
 mod network;
 #[cfg(test)]
+mod network_tests;
+#[cfg(test)]
 mod tests;
 
 use std::{collections::HashMap, fmt::Write};
@@ -30,6 +32,8 @@ pub(crate) enum Stage {
 pub(crate) struct Kernel {
     pub stage: Stage,
     pub alpha: bool,
+    /// Has the code for masks and transfer curves, which costs registers even when it is not run.
+    pub extras: bool,
     pub output: TexelFormat,
 }
 
@@ -51,6 +55,7 @@ impl Kernel {
         Self {
             stage,
             alpha: false,
+            extras: true,
             output: TexelFormat::Rgba16Float,
         }
     }
@@ -141,20 +146,17 @@ impl Kernel {
     pub fn source(self, arithmetic: Arithmetic, overrides: &HashMap<String, String>) -> String {
         let [width, height] = self.workgroup_size();
         let widths = self.network().and_then(model::widths);
-        let network = widths.map_or(String::new(), |widths| {
-            overrides
-                .get("generated.wgsl")
-                .cloned()
-                .unwrap_or_else(|| arithmetic.generate(widths))
-        });
+        let network = widths.map_or(String::new(), |widths| arithmetic.generate(widths));
         let mut source = format!(
             "{network}{}@group(0) @binding(0) var<uniform> frame: Constants;\n\
              @group(0) @binding(1) var bilinear: sampler;\n\
              const WORKGROUP = vec2u({width}, {height});\n\
              const ALPHA = {};\n\
+             const EXTRAS = {};\n\
              fn flag(bit: u32) -> bool {{ return (frame.flags & bit) != 0u; }}\n",
             Constants::WGSL,
             self.alpha,
+            self.extras,
         );
         for (name, bit) in Constants::FLAGS {
             let _ = writeln!(source, "const {name} = {bit}u;");

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use half::f16;
 
-use crate::model::{Layer, Model};
+use crate::model::{FEATURES, Layer, Model};
 
 /// A hidden value is its sum shifted right by this much.
 const SHIFT: u32 = 6;
@@ -14,8 +14,7 @@ const OUTPUT_STEP: f32 = 1.0 / 4096.0;
 const INPUT_STEPS: f32 = 127.0;
 const HIDDEN_STEPS: f32 = 255.0;
 const HIDDEN_ZERO: i32 = 128;
-/// The cells in a workgroup, and how many of them a subgroup multiplies at a time.
-const CELLS: usize = 64;
+/// How many of a workgroup's cells a subgroup multiplies.
 const CELLS_AT_ONCE: usize = 32;
 
 /// The instructions that the network runs on.
@@ -53,9 +52,9 @@ impl Arithmetic {
         format!(
             "{types}const WEIGHT_BYTES = {}u;\nconst SHIFT = {SHIFT}u;\nconst OUTPUT_STEP = {OUTPUT_STEP};\n\
              alias Features = array<vec4f, {}>;\nalias Decisions = array<vec4f, {}>;\n\
-             fn infer(features: Features, thread: Thread) -> Decisions {{\n{body}}}\n",
+             fn infer(features: Features, surroundings: vec4u, thread: Thread) -> Decisions {{\n{body}}}\n",
             self.weight_bytes(widths),
-            widths[0] / 4,
+            FEATURES / 4,
             widths[widths.len() - 1] / 4,
         )
     }
@@ -86,9 +85,10 @@ fn int8_body(widths: &[usize]) -> String {
             join(4 * block..4 * block + 4, ", ", word)
         )
     };
-    let mut body = lines(widths[0] / 16, |index| {
+    let mut body = lines(FEATURES / 16, |index| {
         block(0, index, &|group| format!("pack_bytes(features[{group}])"))
     });
+    body += &format!("let x0_{} = surroundings;\n", FEATURES / 16);
     for (layer, pair) in widths.windows(2).enumerate() {
         let start = Arithmetic::Int8.weight_bytes(&widths[..=layer]) / 16;
         let sums = |group: usize| {
@@ -131,12 +131,15 @@ fn matrix_types(tile: usize, widths: &[usize]) -> String {
 
 fn matrix_body(tile: usize, widths: &[usize]) -> String {
     let groups = |widths: &[usize]| Arithmetic::Matrices(tile).weight_bytes(widths) / 8;
-    let mut body = lines(groups(widths).div_ceil(CELLS), |round| {
-        format!("stage({}u + thread.index);", round * CELLS)
-    });
-    body += "let row = thread.index * ROW;\n";
+    let mut body =
+        format!("let row = thread.index * ROW;\nlet cell = {CELLS_AT_ONCE} * thread.subgroup;\n");
     body += &lines(widths[0] / 4, |group| {
-        format!("rows[row + {group}] = vec4h(features[{group}]);")
+        match group.checked_sub(FEATURES / 4) {
+            None => format!("rows[row + {group}] = vec4h(features[{group}]);"),
+            Some(word) => {
+                format!("rows[row + {group}] = vec4h(unpack_bytes(surroundings[{word}]));")
+            }
+        }
     });
     for (layer, pair) in widths.windows(2).enumerate() {
         let start = groups(&widths[..=layer]);
@@ -144,9 +147,8 @@ fn matrix_body(tile: usize, widths: &[usize]) -> String {
         let place = |band: usize, column: usize| {
             format!("(cell + {}) * ROW + {}", band * tile, column * tile / 4)
         };
-        body += &format!(
-            "workgroupBarrier();\nfor (var cell = {CELLS_AT_ONCE} * thread.subgroup; cell < CELLS; cell += {CELLS_AT_ONCE} * thread.subgroups) {{\n"
-        );
+        // A loop that runs once at most: naga refuses matrices under an `if`, even on a subgroup.
+        body += "workgroupBarrier();\nwhile cell < CELLS {\n";
         body += &lines(bands * steps, |index| {
             format!(
                 "let x{index} = load_values({});",
@@ -171,7 +173,7 @@ fn matrix_body(tile: usize, widths: &[usize]) -> String {
                 format!("store_sums({sums}, {});", place(band, column))
             });
         }
-        body += "}\nworkgroupBarrier();\n";
+        body += "break;\n}\nworkgroupBarrier();\n";
         let call = |name: &str, group: usize| format!("{name}(row + {group}, {}u)", start + group);
         body += &if layer + 2 < widths.len() {
             lines(pair[1] / 4, |group| call("activate", group) + ";")

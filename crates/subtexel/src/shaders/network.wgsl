@@ -6,3 +6,7 @@ fn pack_bytes(values: vec4f) -> u32 {
     const ROUNDER = 12582912.0;
     return pack4xU8(bitcast<vec4u>(values * 127.0 + ROUNDER));
 }
+
+fn unpack_bytes(bytes: u32) -> vec4f {
+    return vec4f(unpack4xI8(bytes)) / 127.0;
+}

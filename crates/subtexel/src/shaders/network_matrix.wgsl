@@ -7,8 +7,7 @@
 struct Thread {
     @builtin(local_invocation_index) index: u32,
     @builtin(subgroup_id) subgroup: u32,
-    @builtin(num_subgroups) subgroups: u32,
-}
+    }
 
 // Sizes and positions count groups of four values.
 const WEIGHT_GROUPS = WEIGHT_BYTES / 8;
@@ -18,19 +17,11 @@ const ROW = WIDEST / 4 + 2;
 
 @group(2) @binding(0) var<storage> weights: array<vec4h, WEIGHT_GROUPS>;
 
-// Matrices load far faster from here than from a buffer.
-var<workgroup> staged: array<vec4h, WEIGHT_GROUPS>;
 // A row per cell. Each layer overwrites the one before.
 var<workgroup> rows: array<vec4h, CELLS * ROW>;
 
-fn stage(at: u32) {
-    if at < WEIGHT_GROUPS {
-        staged[at] = weights[at];
-    }
-}
-
 fn load_factors(at: u32) -> Factors {
-    return coopLoad<Factors>(&staged[at], TILE / 4);
+    return coopLoad<Factors>(&weights[at], TILE / 4);
 }
 
 fn load_values(at: u32) -> Values {
@@ -42,9 +33,9 @@ fn store_sums(sums: Sums, at: u32) {
 }
 
 fn activate(at: u32, biases: u32) {
-    rows[at] = saturate(rows[at] + staged[biases]);
+    rows[at] = saturate(rows[at] + weights[biases]);
 }
 
 fn decide(at: u32, biases: u32) -> vec4f {
-    return vec4f(rows[at] + staged[biases]);
+    return vec4f(rows[at] + weights[biases]);
 }

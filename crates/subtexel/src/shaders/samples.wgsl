@@ -4,7 +4,6 @@ struct Samples {
     colors: Patch,
     low: vec4f,
     high: vec4f,
-    mean: vec4f,
 }
 
 const MIN_EXPOSURE = 1e-7;
@@ -24,13 +23,46 @@ fn load_samples(cell: Cell) -> Samples {
         colors,
         min(min(row_low(colors[0]), row_low(colors[1])), row_low(colors[2])),
         max(max(row_high(colors[0]), row_high(colors[1])), row_high(colors[2])),
-        (colors[0] + colors[1] + colors[2]) * vec3f(1.0 / 9.0),
     );
 }
 
 // Keeps a colour within the range of the samples and of `history`, so that nothing rings or drifts.
 fn within_reach(color: vec4f, history: vec4f, samples: Samples) -> vec4f {
     return clamp(color, min(samples.low, history), max(samples.high, history));
+}
+
+// Exposed brightness under which differences stop being judged relatively.
+const DARK = 0.03;
+// Samples this many times brighter than the inner ones' mean get half the weight of black.
+const GLARE = 1.5;
+
+fn luma(color: vec4f) -> f32 {
+    return dot(abs(color.rgb), LUMA);
+}
+
+fn lumas(colors: Quad) -> vec4f {
+    return vec4f(luma(colors[0]), luma(colors[1]), luma(colors[2]), luma(colors[3]));
+}
+
+// The brightness that a cell's differences are relative to.
+fn brightness(samples: Samples, exposure: f32) -> f32 {
+    return 0.25 * sum(lumas(inner(samples.colors))) + DARK / exposure;
+}
+
+// A row times its weights against glare, then those weights.
+fn dimmed_row(row: mat3x4f, glare: f32) -> array<mat3x4f, 2> {
+    let weights = glare / (vec3f(luma(row[0]), luma(row[1]), luma(row[2])) + glare);
+    return array(mat3x4f(row[0] * weights.x, row[1] * weights.y, row[2] * weights.z), mat3x4f(weights.xxxx, weights.yyyy, weights.zzzz));
+}
+
+// The samples at the cell's pixels. A plain bilinear filter would make bright shapes look fat.
+fn interpolate(cell: Cell, samples: Samples, brightness: f32) -> Quad {
+    let top = dimmed_row(samples.colors[0], GLARE * brightness);
+    let middle = dimmed_row(samples.colors[1], GLARE * brightness);
+    let bottom = dimmed_row(samples.colors[2], GLARE * brightness);
+    let sums = filter_patch(Patch(top[0], middle[0], bottom[0]), bilinear_weights(cell));
+    let totals = filter_patch(Patch(top[1], middle[1], bottom[1]), bilinear_weights(cell));
+    return Quad(sums[0] / totals[0], sums[1] / totals[1], sums[2] / totals[2], sums[3] / totals[3]);
 }
 
 fn row_magnitude(row: mat3x4f) -> vec4f {

@@ -8,31 +8,34 @@ struct Thread {
     @builtin(local_invocation_index) index: u32,
 }
 
-// What holds for all four pixels.
+// What the evidence says about the whole cell.
 struct Judgement {
     doubt: f32,
-    // The part of the surprise that is the same for all, and the factor on a pixel's own.
-    surprise: f32,
-    range_surprise: f32,
     // 0 at rest, toward 1 in motion.
     moving: f32,
-    // The running mean of aliasing, relative to brightness, before doubt makes it forget.
-    memory: f32,
+    // The running mean of aliasing, as a share of squared brightness.
+    aliasing: f32,
+    // The running mean of the signed miss, -1 to 1. Aliasing averages out of it; change does not.
+    drift: f32,
 }
 
 struct Pixel {
     color: vec4f,
     confidence: f32,
-    doubt: f32,
 }
 
-// The running mean is kept in a byte, as a logarithm.
-const MEMORY_STEPS_PER_OCTAVE = 12.0;
+// The cell remembers its aliasing in 7 bits, as a logarithm, and its drift in the top 4.
+const MEMORY_SHIFT = 21u;
+const DRIFT_SHIFT = 28u;
+const DRIFT_STEPS = 7.0;
+// Drift is scaled by this and cut toward zero, so that it dies out without sticking at one step.
+const DRIFT_ROUNDING = 1.3;
+const MEMORY_STEPS_PER_OCTAVE = 6.0;
 const MEMORY_LOWEST_OCTAVE = -17.0;
 const MAX_MEMORY = 16.0;
 // Confidence in a history that another method made.
 const INHERITED_CONFIDENCE = 2.0;
-// Doubt past this changes nothing, and could overflow.
+// Surprise past this changes nothing, and could overflow.
 const MAX_SURPRISE = 1e4;
 
 fn energy(difference: vec4f) -> f32 {
@@ -45,62 +48,79 @@ fn mean_energy(differences: Quad) -> f32 {
 
 fn judge(seen: Evidence) -> Judgement {
     let misses = inner(seen.samples.colors) - seen.expected;
-    let miss = mean_energy(misses);
+    let mean_miss = misses * vec4f(0.25);
     let range = energy(seen.samples.high - seen.samples.low);
     let mean = seen.history.mean;
     let detail = mean_energy(seen.history.colors - Quad(mean, mean, mean, mean));
-    let brightness = dot(abs((seen.interpolated * vec4f(0.25)).rgb), LUMA) + DARK / seen.exposure;
-    let scale = brightness * brightness;
+    let scale = seen.brightness * seen.brightness;
+    let on_edge = soft_step(seen.layers.relief, EDGE_OCTAVES);
+    let remembers = seen.has_history && !flag(NEW_METHOD);
+
+    let stored = f32(extractBits(seen.memory.x, MEMORY_SHIFT, DRIFT_SHIFT - MEMORY_SHIFT));
+    let remembered = exp2(stored / MEMORY_STEPS_PER_OCTAVE + MEMORY_LOWEST_OCTAVE);
+    let aliasing = (RANGE_ALIASING * range + DETAIL_ALIASING * detail + remembered * scale) * (1.0 + EDGE_ALIASING * on_edge);
+
+    let lean = select(0.0, soft_step(dot(mean_miss.rgb, LUMA) * inverseSqrt(aliasing), DRIFT_MISS), seen.has_history);
+    let old_drift = select(0.0, f32(bitcast<i32>(seen.memory.x) >> DRIFT_SHIFT) / DRIFT_STEPS, remembers);
+    let drift = mix(old_drift, lean, DRIFT_RATE);
 
     let gap = seen.continuity.motion_gap;
-    let was_nearer = saturate(8.0 * seen.continuity.depth_gap);
-    let stored = exp2(f32(seen.memory.x >> 24u) / MEMORY_STEPS_PER_OCTAVE + MEMORY_LOWEST_OCTAVE);
-    let remembered = stored / (1.0 + FORGET_WHEN_UNCOVERED * was_nearer * soft_step(gap, 0.25));
-    let aliasing = RANGE_ALIASING * range + DETAIL_ALIASING * detail + (ALIASING_FLOOR * ALIASING_FLOOR + remembered) * scale;
-
+    let was_nearer = f32(seen.continuity.depth_gap > 0.0);
     let moving = soft_step(longer_axis(seen.layers.motion) + gap, REST_MOTION);
-    let alertness = mix(SURPRISE_AT_REST, 1.0, moving) / aliasing;
-    let doubt = seen.history.blur * (BLUR_DOUBT + DETAIL_DOUBT * detail / aliasing)
+    let surprise = min(MEAN_DOUBT * mix(SURPRISE_AT_REST, 1.0, moving) * energy(mean_miss) / aliasing, MAX_SURPRISE);
+    let doubts = seen.history.blur * (BLUR_DOUBT + DETAIL_DOUBT * detail / aliasing)
         + UNCOVERED_DOUBT * was_nearer * soft_step(gap * gap, UNCOVERED_MOTION)
         + TURN_DOUBT * soft_step(gap, 1.0)
-        + PARALLAX_DOUBT * soft_step(parallax(seen.layers), PARALLAX_MOTION);
+        + PARALLAX_DOUBT * soft_step(largest(seen.layers.slides), PARALLAX_MOTION)
+        + (DRIFT_DOUBT * drift * drift + REPEAT_DOUBT * max(old_drift * lean, 0.0)) * mix(DRIFT_AT_REST, 1.0, moving)
+        + surprise * (1.0 + SURPRISE_GROWTH * surprise);
+    let doubt = select(0.0, doubts * pow(render_area(), DOUBT_BY_AREA), seen.has_history);
 
-    let observed = min((RANGE_MEMORY * range + SAMPLE_MEMORY * select(0.0, miss, seen.has_history)) / scale, MAX_MEMORY);
-    return Judgement(
-        doubt,
-        (MEAN_DOUBT * energy(misses * vec4f(0.25)) + SAMPLE_DOUBT * miss) * alertness,
-        RANGE_DOUBT * alertness,
-        moving,
-        select(observed, mix(remembered, observed, MEMORY_RATE), seen.has_history && !flag(NEW_METHOD)),
-    );
+    let scatter = RANGE_MEMORY * range + SAMPLE_MEMORY * select(0.0, mean_energy(misses), seen.has_history);
+    let observed = min(scatter * (1.0 + EDGE_MEMORY * on_edge) / scale, MAX_MEMORY);
+    let running = select(observed, mix(remembered, observed, MEMORY_RATE), remembers);
+    return Judgement(doubt, moving, running / (1.0 + FORGET_BY_DOUBT * doubt), drift);
 }
 
-fn blend_pixel(seen: Evidence, judged: Judgement, index: u32, weights: vec4f) -> Pixel {
-    let area = frame.render_per_output.x * frame.render_per_output.y;
-    let interpolated = seen.interpolated[index];
-    var history = seen.history.colors[index];
-    let to_range = clamp(history, seen.samples.low, seen.samples.high) - history;
+// Render pixels per output pixel.
+fn render_area() -> f32 {
+    return frame.render_per_output.x * frame.render_per_output.y;
+}
 
-    let surprise = min(judged.surprise + judged.range_surprise * energy(to_range), MAX_SURPRISE);
-    let doubt = (judged.doubt + surprise * (1.0 + SURPRISE_GROWTH * surprise)) * pow(area, DOUBT_BY_AREA);
+fn blend_pixel(seen: Evidence, judged: Judgement, index: u32, nearness: vec4f) -> Pixel {
+    let interpolated = seen.interpolated[index];
     let stored = select(seen.history.confidence[index], INHERITED_CONFIDENCE, flag(NEW_METHOD));
-    let confidence = select(0.0, stored / (1.0 + stored * doubt), seen.has_history);
-    let in_doubt = soft_step(doubt, 1.0);
-    history += to_range * select(1.0, soft_step(CLAMP_BY_DOUBT * doubt, 1.0), seen.has_history);
-    let softened = mix(history, seen.history.mean, BLUR_BY_DOUBT * in_doubt);
+    let confidence = select(0.0, stored / (1.0 + stored * judged.doubt), seen.has_history);
+    let in_doubt = soft_step(judged.doubt, 1.0);
+    let unclamped = seen.history.colors[index];
+    let history = mix(unclamped, clamp(unclamped, seen.samples.low, seen.samples.high), soft_step(CLAMP_BY_DOUBT * judged.doubt, 1.0));
+
+    // Where the mean is short-lived, a bright outlier looks worse than a dark one of the same size.
+    let wariness = soft_step(GLARE_IN_DOUBT * in_doubt, 1.0);
+    let held = luma(history);
+    let base = GLARE_FLOOR * seen.brightness + held;
+    let weights = nearness * (base + wariness * held) / (base + wariness * lumas(inner(seen.samples.colors)));
 
     // A sample is moved to the pixel's centre by the difference that the history has between them.
     let correction = mix(CORRECTION_AT_REST, CORRECTION_IN_MOTION, judged.moving) * soft_step(confidence, CORRECTION_CONFIDENCE);
     let gathered = sum(weights);
-    let smooth_weight = select(SMOOTH_WEIGHT_AT_START, SMOOTH_WEIGHT + SMOOTH_WEIGHT_IN_DOUBT * in_doubt, seen.has_history);
-    let total = (confidence + correction * gathered) * softened + inner(seen.samples.colors) * weights
+    let smooth_weight = SMOOTH_WEIGHT_IN_DOUBT * in_doubt + TINY;
+    let total = (confidence + correction * gathered) * history + inner(seen.samples.colors) * weights
         - seen.expected * (correction * weights) + smooth_weight * interpolated;
     let color = within_reach(total / (confidence + gathered + smooth_weight), history, seen.samples);
 
+    let area = render_area();
     let ripeness = confidence * confidence / (area * area * (SETTLING_CONFIDENCE * SETTLING_CONFIDENCE));
     let settling = SETTLING_RATE * soft_step(ripeness * ripeness, 1.0) * (1.0 - judged.moving);
-    let grown = confidence * (1.0 + settling) + gathered + CONFIDENCE_GAIN * area;
-    return Pixel(color, min(grown, MAX_CONFIDENCE * area), doubt);
+    let grown = confidence * (1.0 + settling) + sum(nearness) + CONFIDENCE_GAIN * area;
+    return Pixel(select(interpolated, color, seen.has_history), min(grown, MAX_CONFIDENCE * area));
+}
+
+fn remember(judged: Judgement) -> u32 {
+    let octaves = log2(max(judged.aliasing, TINY)) - MEMORY_LOWEST_OCTAVE;
+    let aliasing = u32(clamp(octaves * MEMORY_STEPS_PER_OCTAVE + 0.5, 0.0, 127.0));
+    let drift = i32(clamp(judged.drift * DRIFT_STEPS * DRIFT_ROUNDING, -DRIFT_STEPS, DRIFT_STEPS));
+    return (aliasing << MEMORY_SHIFT) | (bitcast<u32>(drift) << DRIFT_SHIFT);
 }
 
 // The inner samples' weights along one axis.
@@ -120,13 +140,9 @@ fn blend(seen: Evidence, thread: Thread) -> Blend {
     let b = blend_pixel(seen, judged, 1u, outer(right, top));
     let c = blend_pixel(seen, judged, 2u, outer(left, bottom));
     let d = blend_pixel(seen, judged, 3u, outer(right, bottom));
-
-    let doubt = select(0.0, 0.25 * (a.doubt + b.doubt + c.doubt + d.doubt), seen.has_history);
-    let octaves = log2(max(judged.memory / (1.0 + FORGET_BY_DOUBT * doubt), TINY)) - MEMORY_LOWEST_OCTAVE;
-    let memory = u32(clamp(octaves * MEMORY_STEPS_PER_OCTAVE + 0.5, 0.0, 255.0));
     return Blend(
         Quad(a.color, b.color, c.color, d.color),
         vec4f(a.confidence, b.confidence, c.confidence, d.confidence),
-        vec4u(memory << 24u, 0u, 0u, 0u),
+        vec4u(remember(judged), 0u, 0u, 0u),
     );
 }

@@ -14,12 +14,17 @@ fn every_kernel() -> Vec<Kernel> {
             output,
             ..Kernel::new(Stage::Sharpen)
         });
-        for (method, alpha) in Method::ALL
-            .into_iter()
-            .flat_map(|m| [(m, false), (m, true)])
-        {
+        for (method, alpha, extras) in Method::ALL.into_iter().flat_map(|m| {
+            [
+                (m, false, false),
+                (m, false, true),
+                (m, true, false),
+                (m, true, true),
+            ]
+        }) {
             kernels.push(Kernel {
                 alpha,
+                extras,
                 output,
                 ..Kernel::new(Stage::Accumulate(method))
             });
