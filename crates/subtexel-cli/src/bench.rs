@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use subtexel::{Config, Method, Pipelines};
+use subtexel::{Config, Method};
 use subtexel_frames::timing::{self, Entry, FRAMES_IN_ROTATION, TimedUpscaler};
 use subtexel_frames::{Gpu, format_sizes, parse_size};
 use subtexel_scene::suite::showcase_frames;
@@ -26,10 +26,13 @@ pub struct Args {
     /// Count sharpening too, at this strength from 0 to 1
     #[arg(long, value_parser = options::sharpness)]
     sharpness: Option<f32>,
+    #[command(flatten)]
+    model: options::ModelFile,
 }
 
 /// Runs the command.
 pub fn run(args: Args) -> Result<()> {
+    let weights = args.model.read()?;
     let gpu = Gpu::new()?;
     println!("{}", gpu.name());
     let on_cpu = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
@@ -39,7 +42,7 @@ pub fn run(args: Args) -> Result<()> {
         );
     }
     let defaults: &[_] = if on_cpu { &CPU_SIZES } else { &GPU_SIZES };
-    let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
+    let pipelines = weights.pipelines(&gpu);
     for &output_size in if args.size.is_empty() {
         defaults
     } else {

@@ -125,9 +125,7 @@ impl Args {
         };
         let render_size = match self.scale {
             None if self.vary => varied_render_size(seed, self.size),
-            scale => self
-                .size
-                .map(|side| render_side(side, scale.unwrap_or(2.0))),
+            scale => options::render_size(self.size, scale.unwrap_or(2.0)),
         };
         let mut habits = if self.vary {
             Habits::of_seed(seed)
@@ -151,11 +149,6 @@ impl Args {
             None => self.output.clone(),
         }
     }
-}
-
-/// Rounds down, but not where only the binary form of a scale such as 1.1 falls short.
-fn render_side(output_side: u32, scale: f64) -> u32 {
-    ((f64::from(output_side) / scale + 1e-9) as u32).max(1)
 }
 
 /// What the jobs share.

@@ -22,6 +22,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    subtexel_frames::print_warnings();
     let result = match Command::parse() {
         Command::Upscale(args) => upscale::run(args),
         Command::Capture(args) => capture::run(args),

@@ -1,11 +1,28 @@
 //! Option values and the progress bar, as every command has them.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use subtexel::Method;
+use subtexel_frames::Weights;
+
+/// The `--model` option.
+#[derive(clap::Args)]
+pub struct ModelFile {
+    /// A .safetensors file with your own weights for lite or full
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+}
+
+impl ModelFile {
+    /// The file's weights, or the built-in ones.
+    pub fn read(&self) -> Result<Weights> {
+        Weights::read(self.model.as_deref())
+    }
+}
 
 /// Parses a method's name, and lists the names in the help.
 pub fn method() -> impl TypedValueParser<Value = Method> {

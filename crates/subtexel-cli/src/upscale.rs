@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
 
 use anyhow::{Context, Result, bail, ensure};
-use subtexel::{Method, Pipelines};
+use subtexel::Method;
 use subtexel_frames::{
     Gpu, InputFrame, Player, Readback, Sequence, SequenceInfo, check_size, format_sizes, parse_size,
 };
@@ -24,9 +24,11 @@ pub struct Args {
     /// The folder to write to
     #[arg(short, long)]
     output: PathBuf,
-    /// How to rebuild the picture
-    #[arg(long, value_parser = options::method(), ignore_case = true, default_value_t)]
-    method: Method,
+    /// How to rebuild the picture [default: the model's, or full]
+    #[arg(long, value_parser = options::method(), ignore_case = true)]
+    method: Option<Method>,
+    #[command(flatten)]
+    model: options::ModelFile,
     /// The output size as 1 to 3 times the first frame's [default: the sequence's output_size]
     #[arg(long, value_parser = options::scale, conflicts_with = "size")]
     scale: Option<f64>,
@@ -49,6 +51,8 @@ pub fn run(args: Args) -> Result<()> {
         "{} is not a sequence folder; single pictures and video cannot be upscaled yet",
         args.input.display()
     );
+    let weights = args.model.read()?;
+    let method = weights.method(args.method)?;
     let sequence = Sequence::open(&args.input)?;
     let paths = output_paths(&sequence, &args.output)?;
     let first = sequence.read_input(0)?;
@@ -63,13 +67,13 @@ pub fn run(args: Args) -> Result<()> {
     let gpu = Gpu::new()?;
     outputs::prepare_folder(&args.output, &paths, &sequence)?;
     let sizes = format_sizes(first.size(), output_size);
-    eprintln!("{sizes} with {}, using {}", args.method, gpu.name());
-    let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
+    eprintln!("{sizes} with {method}, using {}", gpu.name());
+    let pipelines = weights.pipelines(&gpu);
     let info = SequenceInfo {
         output_size,
         ..sequence.info()
     };
-    let mut player = Player::new(&gpu, &pipelines, args.method, info);
+    let mut player = Player::new(&gpu, &pipelines, method, info);
     player.sharpness = args.sharpness;
 
     stream(&sequence, first, &mut player, &paths)?;

@@ -1,10 +1,22 @@
-//! Writing files whole or not at all.
+//! Reading files within a limit, and writing them whole or not at all.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+
+/// Reads a regular file, unless its size is past `max_bytes`, a whole number of MiB.
+pub(crate) fn read_at_most(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    ensure!(metadata.is_file(), "it is not a file");
+    ensure!(
+        metadata.len() <= max_bytes,
+        "it is past the limit of {} MiB",
+        max_bytes >> 20
+    );
+    Ok(std::fs::read(path)?)
+}
 
 /// Lets `write` fill a temporary file beside `path`, and moves it into place if that succeeds.
 ///

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 pub struct Gpu {
     /// The adapter that the device was opened on.
     pub adapter: wgpu::Adapter,
-    /// The device, with [`Gpu::descriptor`]'s features and limits.
+    /// The device, by default with [`Gpu::descriptor`]'s features and limits.
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
@@ -85,7 +85,12 @@ impl Gpu {
     pub fn open_with(adapter: wgpu::Adapter, extra: wgpu::Features) -> Result<Self> {
         let mut descriptor = Self::descriptor(&adapter);
         descriptor.required_features |= adapter.features() & extra;
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        Self::open_as(adapter, &descriptor)
+    }
+
+    /// Opens a device on `adapter` with exactly the features and limits of `descriptor`.
+    pub fn open_as(adapter: wgpu::Adapter, descriptor: &wgpu::DeviceDescriptor) -> Result<Self> {
+        let (device, queue) = pollster::block_on(adapter.request_device(descriptor))
             .with_context(|| format!("cannot open {}", adapter.get_info().name))?;
         Ok(Self {
             adapter,

@@ -20,6 +20,8 @@ mod sequence;
 mod table;
 pub mod timing;
 mod transfer;
+mod warnings;
+mod weights;
 
 pub use files::{create_folder, write_whole};
 pub use gpu::Gpu;
@@ -34,3 +36,5 @@ pub use scores::{FlipMap, Scorer, Scores, mean};
 pub use sequence::{Sequence, SequenceWriter};
 pub use table::format_table;
 pub use transfer::Readback;
+pub use warnings::print_warnings;
+pub use weights::Weights;

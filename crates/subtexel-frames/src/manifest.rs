@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::de::{Error, IgnoredAny, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::files::read_at_most;
 use crate::picture::check_size;
 
 /// The manifest's file name within a sequence folder.
@@ -136,14 +137,7 @@ impl Manifest {
             version: u32,
         }
 
-        let metadata = path.metadata()?;
-        ensure!(metadata.is_file(), "it is not a file");
-        ensure!(
-            metadata.len() <= MAX_MANIFEST_BYTES,
-            "it is past the limit of {} MiB",
-            MAX_MANIFEST_BYTES >> 20
-        );
-        let text = std::fs::read_to_string(path)?;
+        let text = String::from_utf8(read_at_most(path, MAX_MANIFEST_BYTES)?)?;
         let text = text.trim_start_matches('\u{feff}');
         // A later version may change any other field, so it is named before those are judged.
         let Versioned { version } = serde_json::from_str(text)?;

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use subtexel_frames::Weights;
 use winit::{
     application::ApplicationHandler,
     event::WindowEvent,
@@ -35,6 +36,7 @@ const INTERVAL_SMOOTHING: f32 = 0.1;
 /// What the command line decides besides the [`Session`].
 pub struct Options {
     pub window: WindowAttributes,
+    pub weights: Weights,
     pub screenshot_folder: PathBuf,
     pub verbose: bool,
 }
@@ -120,7 +122,7 @@ impl Viewer {
             gamepads: Gamepads::open(),
             screenshots: Screenshots::new(options.screenshot_folder),
             gui: Gui::new(gpu, &surface.window),
-            graphics: gpu.checked(|| Graphics::new(gpu))?,
+            graphics: gpu.checked(|| Graphics::new(gpu, options.weights.pipelines(gpu)))?,
             surface,
             last_frame: Instant::now(),
             interval_seconds: None,

@@ -20,6 +20,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use subtexel::Method;
+use subtexel_frames::Weights;
 use subtexel_scene::Scene;
 use winit::{
     dpi::{LogicalSize, PhysicalSize, Size},
@@ -46,11 +47,14 @@ struct Args {
     /// Chooses the random scene, or where the camera starts in other scenes
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
-    /// The method to start with
-    #[arg(long, default_value_t, value_name = "M")]
+    /// The method to start with [default: the model's, or full]
+    #[arg(long, value_name = "M")]
     #[arg(value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name))
         .try_map(|name| name.parse::<Method>()))]
-    method: Method,
+    method: Option<Method>,
+    /// A .safetensors file with your own weights for lite or full
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
     /// The window's size in pixels [default: 1280x720, times the desktop's scale]
     #[arg(long, value_name = "WxH", value_parser = subtexel_frames::parse_size)]
     size: Option<[u32; 2]>,
@@ -66,9 +70,10 @@ struct Args {
 }
 
 fn run(args: Args) -> Result<()> {
+    let weights = Weights::read(args.model.as_deref())?;
     let source = args.file.map_or(Source::BuiltIn(args.scene), Source::File);
     let settings = Settings {
-        method: args.method,
+        method: weights.method(args.method)?,
         ..Settings::default()
     };
     let mut session = Session::new(World::load(source, args.seed)?, settings);
@@ -81,6 +86,7 @@ fn run(args: Args) -> Result<()> {
         .with_inner_size(args.size.map_or(DEFAULT_SIZE.into(), in_pixels));
     let options = app::Options {
         window,
+        weights,
         screenshot_folder: args.screenshots,
         verbose: args.verbose,
     };
@@ -88,6 +94,7 @@ fn run(args: Args) -> Result<()> {
 }
 
 fn main() -> ExitCode {
+    subtexel_frames::print_warnings();
     match run(Args::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use subtexel::{Method, Pipelines};
+use subtexel::Method;
 use subtexel_frames::{FlipMap, Gpu, Picture, Player, Scorer, Sequence, format_table, write_whole};
 
 use crate::{options, outputs};
@@ -27,6 +27,8 @@ pub struct Args {
     /// The frame to show, from 0 [default: the last one with a reference]
     #[arg(long)]
     frame: Option<usize>,
+    #[command(flatten)]
+    model: options::ModelFile,
 }
 
 /// A method, or the baseline, with its results.
@@ -48,6 +50,8 @@ struct Shown {
 
 /// Runs the command.
 pub fn run(args: Args) -> Result<()> {
+    let weights = args.model.read()?;
+    let featured = weights.method(None)?;
     let sequence = Sequence::open(&args.sequence)?;
     let last = sequence.frame_count() - 1;
     let last_referenced = (0..=last).rfind(|&index| sequence.reference_path(index).is_some());
@@ -65,7 +69,7 @@ pub fn run(args: Args) -> Result<()> {
         sequence.frame_count(),
         gpu.name()
     );
-    let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
+    let pipelines = weights.pipelines(&gpu);
     let methods = Method::ALL.map(|method| {
         (
             method.name(),
@@ -85,10 +89,10 @@ pub fn run(args: Args) -> Result<()> {
     let [page_path, strip_path] = &paths;
     let html = page::render(&sequence.name(), &gpu.name(), &candidates, &shown)?;
     write_whole(page_path, |file| Ok(file.write_all(html.as_bytes())?))?;
-    let default = candidates
+    let position = candidates
         .iter()
-        .position(|candidate| candidate.name == Method::default().name());
-    let result = &shown.results[default.unwrap_or(0)].0;
+        .position(|candidate| candidate.name == featured.name());
+    let result = &shown.results[position.unwrap_or(0)].0;
     pictures::side_by_side(&shown.input, result, shown.reference.as_ref()).write_png(strip_path)?;
     match score_rows(&candidates) {
         Some(rows) => print!("{}", format_table(&rows)),

@@ -2,6 +2,7 @@
 
 mod bench;
 mod compare;
+mod model;
 mod upscale;
 
 use std::path::{Path, PathBuf};

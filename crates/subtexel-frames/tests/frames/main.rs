@@ -4,6 +4,7 @@ mod exr_input;
 mod playback;
 mod scores;
 mod sequences;
+mod warnings;
 
 use std::path::Path;
 

@@ -104,8 +104,7 @@ pub struct Graphics {
 
 impl Graphics {
     /// Compiles every method now, so that switching between them does not stutter.
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
+    pub fn new(gpu: &Gpu, pipelines: Pipelines) -> Result<Self> {
         compile_methods(gpu, &pipelines)?;
         Ok(Self {
             timer: Timer::new(gpu),

@@ -138,6 +138,8 @@ fn what_stops_the_viewer_is_named() {
     for (argument, cause) in [
         ("missing.glb", "missing.glb"),
         ("notes.glb", "notes.glb"),
+        ("--model=notes.glb", "safetensors"),
+        ("--model=missing.safetensors", "missing.safetensors"),
         ("--scene=harbor", "showcase"),
         ("--size=0x90", "empty"),
         ("--scene=jitter", "cannot open a window"),
