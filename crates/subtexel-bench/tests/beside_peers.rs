@@ -5,6 +5,8 @@ use std::process::Command;
 
 use serde_json::Value;
 use subtexel::Method;
+use subtexel_frames::{Gpu, SequenceWriter};
+use subtexel_scene::{Assets, Clip, ClipSettings, Recorder, Scene};
 use tempfile::tempdir;
 
 fn bench(args: &[&str]) -> Value {
@@ -66,6 +68,77 @@ fn every_contender_is_timed_or_says_why_not() {
     assert!(result(run, &format!("temporal ({label})"))["error"].is_string());
 }
 
+/// A small scene's gains in PSNR and stability over FSR 3.1, in the order of `Method::ALL`.
+/// Gains, unlike scores, hardly depend on the adapter that rendered the scene.
+struct Baseline {
+    name: &'static str,
+    scene: fn() -> Scene,
+    render_size: [u32; 2],
+    gains: [[f64; 2]; 3],
+}
+
+const BASELINES: [Baseline; 3] = [
+    Baseline {
+        name: "moving",
+        scene: || Scene::showcase(1),
+        render_size: [112, 64],
+        gains: [[1.91, 0.79], [1.77, 0.63], [1.22, 0.12]],
+    },
+    Baseline {
+        name: "still",
+        scene: || Scene::showcase(2).still(0),
+        render_size: [112, 64],
+        gains: [[6.31, 7.83], [6.17, 2.29], [4.93, 2.52]],
+    },
+    Baseline {
+        name: "foliage",
+        scene: || Scene::named("foliage", 0, &Assets::default()).unwrap(),
+        render_size: [149, 85],
+        gains: [[1.32, 0.90], [1.26, 0.68], [0.84, 0.35]],
+    },
+];
+
+#[test]
+fn pictures_are_no_worse_than_the_baseline() {
+    const TOLERANCE_DB: [f64; 2] = [0.15, 0.75];
+    let folder = tempdir().unwrap();
+    let mut recorder = Recorder::new(&Gpu::new().unwrap());
+    let paths = BASELINES.each_ref().map(|baseline| {
+        let settings = ClipSettings {
+            frames: 32,
+            references: 3,
+            samples: 16,
+            ..ClipSettings::new(baseline.render_size, [224, 128])
+        };
+        let clip = Clip::new((baseline.scene)(), settings);
+        let path = folder.path().join(baseline.name);
+        let mut writer = SequenceWriter::create(&path, clip.info()).unwrap();
+        for frame in recorder.frames(&clip) {
+            let (input, reference) = frame.unwrap();
+            writer.push(&input, reference.as_ref()).unwrap();
+        }
+        writer.finish().unwrap();
+        path.to_str().unwrap().to_owned()
+    });
+
+    let json = bench(&["score", "--skip", "fsr2", &paths[0], &paths[1], &paths[2]]);
+    for (index, baseline) in BASELINES.iter().enumerate() {
+        for (method, gains) in Method::ALL.into_iter().zip(baseline.gains) {
+            let gain = &result(&json["scores"][index], method.name())["gain"];
+            for (score, floor) in [
+                ("psnr", gains[0] - TOLERANCE_DB[0]),
+                ("stability", gains[1] - TOLERANCE_DB[1]),
+            ] {
+                assert!(
+                    gain[score].as_f64().unwrap() > floor,
+                    "{method} on {}: {score} gain under {floor:.2}: {gain}",
+                    baseline.name
+                );
+            }
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs SUBTEXEL_DATA"]
 fn fsr3_scores_as_it_is_known_to_and_every_method_beats_it() {
@@ -98,7 +171,7 @@ fn fsr3_scores_as_it_is_known_to_and_every_method_beats_it() {
     {
         let gain = &result(run, method.name())["gain"];
         assert!(
-            gain["psnr"].as_f64().unwrap() > 0.0,
+            gain["psnr"].as_f64().unwrap() > 1.0 && gain["stability"].as_f64().unwrap() > -1.0,
             "{method} on {}: {gain}",
             run["sequence"]
         );

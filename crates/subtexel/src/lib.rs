@@ -60,3 +60,8 @@ pub use resolution::ResolutionController;
 pub use sharpener::{Sharpen, Sharpener};
 pub use upscaler::Upscaler;
 pub use wgpu;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/integration.md")]
+struct Manual;

@@ -1,7 +1,8 @@
 //! Refuses misuse before anything is recorded.
 
 use crate::{
-    ColorSpace, Config, Error, Exposure, Frame, Image, MotionSize, Role, Timestamps, error::require,
+    ColorSpace, Config, Error, Exposure, Frame, Image, MotionSize, Role, Timestamps,
+    error::require, plan::CELL_PIXELS,
 };
 
 /// Past 0.5 by a little, so that rounding in the caller's own sequence is not an error.
@@ -9,7 +10,8 @@ const MAX_JITTER_PIXELS: f32 = 0.501;
 const MAX_RATIO: u32 = 3;
 
 pub(crate) fn config(config: &Config, limits: &wgpu::Limits) -> Result<(), Error> {
-    let limit = [limits.max_texture_dimension_2d; 2];
+    // The history is rounded up to whole cells.
+    let limit = [limits.max_texture_dimension_2d / CELL_PIXELS * CELL_PIXELS; 2];
     let reason = "the device's max_texture_dimension_2d";
     size("max_render_size", config.max_render_size, limit, reason)?;
     size("max_output_size", config.max_output_size, limit, reason)

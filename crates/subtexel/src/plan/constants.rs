@@ -1,6 +1,6 @@
 //! The uniform block that every pass of a frame reads.
 
-use super::Job;
+use super::{Job, Owned};
 use crate::{ColorSpace, Config, DepthMode, MotionSize, Role};
 
 /// The curve that a shader must undo on load, or apply on store. See `color.wgsl`.
@@ -146,7 +146,7 @@ impl Constants {
             }),
             history_size: previous.output_size.map(|side| side as f32),
             history_per_output: quotient(previous.output_size, job.output_size),
-            history_uv_per_texel: quotient([1, 1], config.max_output_size),
+            history_uv_per_texel: quotient([1, 1], Owned::History(0).layout(config).size),
             history_gain: (job.pre_exposure / previous.pre_exposure).min(MAX_HISTORY_GAIN),
             // A measured exposure already applies to the colour as it is stored.
             exposure: if job.measures_exposure() {

@@ -93,13 +93,13 @@ impl Owned {
     ];
 
     pub fn layout(self, config: &Config) -> Layout {
-        let pixels = config.max_output_size;
+        let cells = config
+            .max_output_size
+            .map(|side| side.div_ceil(CELL_PIXELS));
+        let pixels = cells.map(|side| side.saturating_mul(CELL_PIXELS));
         let (format, size) = match self {
             Self::History(_) => (TexelFormat::Rgba16Float, pixels),
-            Self::Cells(_) => (
-                TexelFormat::of_cells(config.method),
-                pixels.map(|side| side.div_ceil(CELL_PIXELS)),
-            ),
+            Self::Cells(_) => (TexelFormat::of_cells(config.method), cells),
             Self::Confidence(_) if config.alpha => (TexelFormat::R32Float, pixels),
             Self::Confidence(_) | Self::Exposure | Self::Blank => (TexelFormat::R32Float, [1, 1]),
             Self::Sink => (TexelFormat::Rgba16Float, [1, 1]),

@@ -76,23 +76,21 @@ fn apply_masks(blended: Blend, seen: Evidence) -> Blend {
     return Blend(colors, blended.confidence * (1.0 - renewal), blended.memory);
 }
 
+// The history holds whole cells, so only the output needs a test for odd sizes.
 fn store_pixel(pixel: vec2i, color: vec4f, confidence: f32) {
-    if any(pixel >= frame.output_size) {
-        return;
-    }
     let texel = vec4f(color.rgb, select(confidence, color.a, ALPHA));
     let stored = round_to_half(clamp(texel, vec4f(-MAX_HALF), vec4f(MAX_HALF)));
     textureStore(new_history, pixel, stored);
     if ALPHA {
         textureStore(new_confidence, pixel, round_to_half(vec4f(confidence)));
     }
-    if flag(WRITE_OUTPUT) {
+    if flag(WRITE_OUTPUT) & all(pixel < frame.output_size) {
         let encoded = vec4f(encode(stored.rgb, frame.output_transfer), select(1.0, stored.a, ALPHA));
         textureStore(output, frame.output_origin + pixel, encoded);
     }
 }
 
-// Threads past the picture's edge run to the end, since a network may hold barriers.
+// Threads past the picture's edge run until the stores, since a network may hold barriers.
 // The workgroup is declared flat because wgpu gives no subgroup index to any other shape.
 @compute @workgroup_size(WORKGROUP.x * WORKGROUP.y)
 fn accumulate(@builtin(workgroup_id) group: vec3u, thread: Thread) {
@@ -104,13 +102,14 @@ fn accumulate(@builtin(workgroup_id) group: vec3u, thread: Thread) {
     let result = apply_masks(blend(seen, thread), seen);
 
     let corner = 2 * seen.cell.index;
+    if any(corner >= frame.output_size) {
+        return;
+    }
     let first = corner + vec2i(seen.cell.direction < vec2f(0.0));
     let second = first ^ vec2i(1);
     store_pixel(first, result.colors[0], result.confidence[0]);
     store_pixel(vec2i(second.x, first.y), result.colors[1], result.confidence[1]);
     store_pixel(vec2i(first.x, second.y), result.colors[2], result.confidence[2]);
     store_pixel(second, result.colors[3], result.confidence[3]);
-    if all(corner < frame.output_size) {
-        textureStore(new_cells, seen.cell.index, result.memory | vec4u(pack_surface(seen.layers), 0u, 0u, 0u));
-    }
+    textureStore(new_cells, seen.cell.index, result.memory | vec4u(pack_surface(seen.layers), 0u, 0u, 0u));
 }

@@ -1,0 +1,1 @@
+"""Trains Subtexel's networks, and fits the constants of its `temporal` method."""

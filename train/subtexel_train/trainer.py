@@ -1,0 +1,173 @@
+"""One training step: a few frames of a batch of crops, whose histories carry on to the next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, distributed
+from torch.nn import functional
+
+from .evidence import Method, State
+from .library import Cells, Library
+from .mishaps import Mishaps
+from .optimiser import Optimiser
+from .scores import display_error, mean_square
+
+# The loss is in logarithms of mean squares, as the scores are. These floors keep crops that are
+# already near perfect from counting for more than the rest.
+ERROR_FLOOR = 1e-4
+FLICKER_FLOOR = 2e-5
+FLICKER_WEIGHT = 0.15
+# Light pooled over this many pixels a side counts too, or sparks and thin lines would be dimmed.
+ENERGY_PIXELS = 4
+ENERGY_WEIGHT = 0.5
+# From this frame on, a still scene must flicker this many times less than it errs.
+SETTLED_FRAME = 24
+SETTLED_RATIO = 100.0
+SETTLED_WEIGHT = 0.4
+# First frames are rare in play, so they and the frames after them count for less.
+RESET_WEIGHT = 0.1
+YOUNG_WEIGHT = 0.5
+# How often a new crop comes with no reset, and a still clip plays again with its history kept.
+UNANNOUNCED_CUTS = 0.08
+STILL_REPEATS = 0.4
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The size of a step."""
+
+    crops: int = 48
+    cells: int = 40
+    frames: int = 8
+
+
+class Trainer:
+    """Trains a method. On a GPU the frame is compiled and the step replayed as a CUDA graph."""
+
+    def __init__(self, method: Method, shape: Shape, device: torch.device, compiled: bool) -> None:
+        self.method = method
+        self.shape = shape
+        self.optimiser = Optimiser(list(method.parameters()))
+        self.loss = torch.zeros((), device=device)
+        self._size = (shape.cells, shape.cells)
+        self._state = method.start(shape.crops, self._size, device)
+        self._error = torch.zeros_like(self._state.history[:, :3])
+        self._clip = torch.zeros(shape.crops, dtype=torch.long, device=device)
+        self._frame = torch.zeros_like(self._clip)
+        # Frames since the crop was drawn, which run on when a still clip repeats.
+        self._age = torch.zeros_like(self._clip)
+        self._mishaps = Mishaps(shape.crops, device)
+        self._origin = torch.zeros(shape.crops, 2, dtype=torch.long, device=device)
+        self._play = (
+            torch.compile(self._play_frame, dynamic=False) if compiled else self._play_frame
+        )
+
+    def stepper(self, library: Library) -> Callable[[], None]:
+        """Starts on `library`, and returns the function that takes one step."""
+        self.optimiser.rate.zero_()
+        crop = torch.arange(self.shape.crops, device=library.device)
+        self._draw_crops(library, crop >= 0)
+        # Crops start at different times, so that every step sees young and old histories.
+        rounds = int(library.frames.min()) // self.shape.frames
+        if library.device.type != "cuda":
+            self._stagger(library, crop, rounds)
+            return lambda: self._step(library)
+        stream = torch.cuda.Stream()
+        stream.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(stream):
+            self._stagger(library, crop, rounds)
+        torch.cuda.synchronize()
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            self._step(library)
+        return graph.replay
+
+    def _stagger(self, library: Library, crop: Tensor, rounds: int) -> None:
+        for index in range(rounds):
+            self._draw_crops(library, crop % rounds == index)
+            self._step(library)
+
+    def _draw_crops(self, library: Library, chosen: Tensor) -> None:
+        random = torch.randint(1 << 30, (self.shape.crops, 3), device=library.device)
+        clip = random[:, 0] % library.count
+        places = library.output_size[clip] // 2 - self.shape.cells + 1
+        self._clip.copy_(torch.where(chosen, clip, self._clip))
+        self._frame.masked_fill_(chosen, 0)
+        self._age.masked_fill_(chosen, 0)
+        self._mishaps.redraw(chosen)
+        self._origin.copy_(torch.where(chosen[:, None], 2 * (random[:, 1:] % places), self._origin))
+
+    def _play_frame(
+        self, state: State, cells: Cells, reference: Tensor, last_error: Tensor
+    ) -> tuple[State, Tensor, Tensor, Tensor]:
+        state = self.method(state, cells)
+        error = display_error(state.history[:, :3], reference)
+        reset = cells.reset.flatten()
+        pooled = (
+            functional.avg_pool2d(p, ENERGY_PIXELS) for p in (state.history[:, :3], reference)
+        )
+        square = mean_square(error) + ENERGY_WEIGHT * mean_square(display_error(*pooled))
+        square = square * (1 - (1 - RESET_WEIGHT) * reset)
+        return state, error, square, mean_square(error - last_error) * (1 - reset)
+
+    def _step(self, library: Library) -> None:
+        frames = self.shape.frames
+        later = torch.arange(frames, device=library.device)[:, None]
+        where = self._clip.repeat(frames), (self._frame + later).flatten()
+        crops = *where, self._origin.repeat(frames, 1), self._size
+        batch, references = self._mishaps.apply(library.cells(*crops), library.references(*crops))
+        is_announced = (self._age == 0) & self._chance(1 - UNANNOUNCED_CUTS)
+        batch.reset.view(frames, -1)[0] *= is_announced | (self._frame > 0)
+        inputs = [field.chunk(frames) for field in batch]
+
+        # The first frame takes the same kinds of tensor as the rest, so one compilation serves.
+        history, memory, error = (
+            tensor.clone().requires_grad_()
+            for tensor in (self._state.history, self._state.memory, self._error)
+        )
+        state = State(history, self._state.surface, memory)
+        square = flicker = torch.zeros_like(self.loss)
+        for reference, *fields in zip(references.chunk(frames), *inputs, strict=True):
+            cells = Cells(*(field.clone() for field in fields))
+            state = State(*(tensor.contiguous() for tensor in state))
+            state, error, frame_square, frame_flicker = self._play(
+                state, cells, reference.clone(), error.contiguous()
+            )
+            square, flicker = square + frame_square / frames, flicker + frame_flicker / frames
+
+        is_still = library.is_still[self._clip]
+        loss = self._loss(square, flicker, is_still)
+        self.optimiser.step(_tamed(torch.autograd.grad(loss, self.optimiser.trained)))
+        with torch.no_grad():
+            for kept, new in zip((*self._state, self._error), (*state, error), strict=True):
+                kept.copy_(new)
+            self.loss.lerp_(loss, 0.01)
+            self._frame += frames
+            self._age += frames
+            has_ended = self._frame + frames > library.frames[self._clip]
+            self._frame.masked_fill_(has_ended, 0)
+            self._draw_crops(library, has_ended & ~(is_still & self._chance(STILL_REPEATS)))
+
+    def _chance(self, probability: float) -> Tensor:
+        return torch.rand(self.shape.crops, device=self.loss.device) < probability
+
+    def _loss(self, square: Tensor, flicker: Tensor, is_still: Tensor) -> Tensor:
+        square = square + ERROR_FLOOR
+        unrest = torch.log(SETTLED_RATIO * (flicker + 1e-10) / square.detach())
+        steadiness = torch.where(
+            is_still & (self._age >= SETTLED_FRAME),
+            SETTLED_WEIGHT * functional.softplus(unrest, beta=3),
+            FLICKER_WEIGHT * torch.log(flicker + FLICKER_FLOOR),
+        )
+        return ((square.log() + steadiness) * torch.where(self._age == 0, YOUNG_WEIGHT, 1)).mean()
+
+
+def _tamed(gradients: tuple[Tensor, ...]) -> list[Tensor]:
+    """Finite, averaged over the processes of `torchrun`, and of length 1 at most."""
+    flat = torch.cat([gradient.flatten() for gradient in gradients]).nan_to_num(0, 0, 0)
+    if distributed.is_initialized():
+        distributed.all_reduce(flat)
+        flat /= distributed.get_world_size()
+    parts = (flat / flat.norm().clamp_min(1)).split([gradient.numel() for gradient in gradients])
+    return [part.view_as(gradient) for part, gradient in zip(parts, gradients, strict=True)]
