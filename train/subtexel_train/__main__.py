@@ -14,6 +14,7 @@ from torch import distributed
 from . import clips
 from .evidence import Method
 from .files import write_whole
+from .library import Library
 from .network import WIDTHS, Network
 from .neural import Neural
 from .run import Recipe, run
@@ -77,8 +78,7 @@ def _method(args: argparse.Namespace) -> Method:
     return Neural(Network.load(args.model or BUILT_IN_MODELS / f"{args.method}.safetensors"))
 
 
-def _report(label: str, method: Method, folders: list[Path], device: torch.device) -> None:
-    library = clips.load(folders, device)
+def _report(label: str, method: Method, library: Library) -> None:
     scores = torch.tensor([score(method, library, index) for index in range(library.count)])
     psnr, stability = scores.mean(0).tolist()
     print(f"{label}: PSNR {psnr:.2f} dB, stability {stability:.2f} dB", flush=True)
@@ -111,9 +111,9 @@ def _main(args: argparse.Namespace) -> None:
         if ranks > 1:
             distributed.barrier()
 
-    check = getattr(args, "check", None) if rank == 0 else None
+    check = clips.load(args.check, device) if rank == 0 and getattr(args, "check", None) else None
     if check:
-        _report("before", method, check, device)
+        _report("before", method, check)
     compiled = device.type == "cuda" and not args.eager
     recipe = Recipe(args.steps, args.rate, Shape(args.crops, args.cells), compiled)
     run(
@@ -126,7 +126,7 @@ def _main(args: argparse.Namespace) -> None:
             write_whole(args.output, method.shader_text().encode())
         print(f"wrote {args.output}")
     if check:
-        _report("after", method, check, device)
+        _report("after", method, check)
     if ranks > 1:
         distributed.destroy_process_group()
 

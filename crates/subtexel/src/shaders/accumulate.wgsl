@@ -45,6 +45,11 @@ fn gather_evidence(index: vec2i) -> Evidence {
     return seen;
 }
 
+// Whether `memory` is this method's own, and about this place.
+fn has_memory(seen: Evidence) -> bool {
+    return seen.has_history && !flag(NEW_METHOD);
+}
+
 // Under a full transparency mask, each frame replaces at least this share of the picture.
 const TRANSPARENCY_RENEWAL = 0.25;
 

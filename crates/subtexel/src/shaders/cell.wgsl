@@ -7,8 +7,6 @@
 
 // Three rows of three colours.
 alias Patch = array<mat3x4f, 3>;
-// Three rows of three numbers.
-alias Grid = mat3x3f;
 // The cell's pixels, or the inner samples, in reading order.
 alias Quad = mat4x4f;
 

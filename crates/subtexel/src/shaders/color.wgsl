@@ -16,6 +16,10 @@ const PQ_C3 = 2392.0 / 128.0;
 // pow is undefined at 0 on some GPUs.
 const TINY = 1e-30;
 
+fn luma(color: vec4f) -> f32 {
+    return dot(abs(color.rgb), LUMA);
+}
+
 fn decode(encoded: vec3f, transfer: u32) -> vec3f {
     if !EXTRAS || transfer == TRANSFER_NONE {
         return encoded;

@@ -14,8 +14,8 @@ var<workgroup> sums: array<vec2f, THREADS>;
 fn log_luma(grid: vec2u) -> vec2f {
     let texel = vec2i((2u * grid + 1u) * vec2u(frame.render_size) / (4u * WORKGROUP));
     let stored = finite(textureLoad(color_input, frame.color_origin + texel, 0));
-    let luma = dot(abs(decode(stored.rgb, frame.input_transfer)), LUMA);
-    return select(vec2f(0.0), vec2f(log2(max(luma, BLACK)), 1.0), luma > BLACK);
+    let light = luma(vec4f(decode(stored.rgb, frame.input_transfer), stored.a));
+    return select(vec2f(0.0), vec2f(log2(max(light, BLACK)), 1.0), light > BLACK);
 }
 
 @compute @workgroup_size(WORKGROUP.x, WORKGROUP.y)

@@ -66,7 +66,7 @@ fn features(seen: Evidence, past: Past) -> Features {
 
 // What the four diagonal neighbours remembered, which widens the network's view at little cost.
 fn surroundings(seen: Evidence) -> vec4u {
-    if !seen.has_history || flag(NEW_METHOD) {
+    if !has_memory(seen) {
         return vec4u();
     }
     let step = SURROUNDINGS_PIXELS * seen.cell.direction;

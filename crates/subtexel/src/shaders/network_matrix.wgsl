@@ -7,7 +7,7 @@
 struct Thread {
     @builtin(local_invocation_index) index: u32,
     @builtin(subgroup_id) subgroup: u32,
-    }
+}
 
 // Sizes and positions count groups of four values.
 const WEIGHT_GROUPS = WEIGHT_BYTES / 8;

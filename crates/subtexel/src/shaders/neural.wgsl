@@ -42,7 +42,7 @@ fn share(logit: f32) -> f32 {
 }
 
 fn load_past(seen: Evidence) -> Past {
-    let remembered = select(vec4u(), seen.memory, seen.has_history && !flag(NEW_METHOD));
+    let remembered = select(vec4u(), seen.memory, has_memory(seen));
     let age = select(seen.history.confidence, vec4f(INHERITED_AGE), flag(NEW_METHOD));
     return Past(select(vec4f(0.0), age, seen.has_history), mat2x4f(unpack_bytes(remembered.y), unpack_bytes(remembered.z)));
 }

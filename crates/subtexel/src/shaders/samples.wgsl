@@ -36,10 +36,6 @@ const DARK = 0.03;
 // Samples this many times brighter than the inner ones' mean get half the weight of black.
 const GLARE = 1.5;
 
-fn luma(color: vec4f) -> f32 {
-    return dot(abs(color.rgb), LUMA);
-}
-
 fn lumas(colors: Quad) -> vec4f {
     return vec4f(luma(colors[0]), luma(colors[1]), luma(colors[2]), luma(colors[3]));
 }

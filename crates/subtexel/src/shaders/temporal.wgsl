@@ -54,7 +54,7 @@ fn judge(seen: Evidence) -> Judgement {
     let detail = mean_energy(seen.history.colors - Quad(mean, mean, mean, mean));
     let scale = seen.brightness * seen.brightness;
     let on_edge = soft_step(seen.layers.relief, EDGE_OCTAVES);
-    let remembers = seen.has_history && !flag(NEW_METHOD);
+    let remembers = has_memory(seen);
 
     let stored = f32(extractBits(seen.memory.x, MEMORY_SHIFT, DRIFT_SHIFT - MEMORY_SHIFT));
     let remembered = exp2(stored / MEMORY_STEPS_PER_OCTAVE + MEMORY_LOWEST_OCTAVE);
