@@ -24,6 +24,8 @@ struct Evidence {
 struct Blend {
     colors: Quad,
     confidence: vec4f,
+    // The history's share in each pixel, for the debug views.
+    kept: vec4f,
     // The 11 bits of x above the surface record, and as many further words as the cell texture has.
     memory: vec4u,
 }
@@ -78,7 +80,7 @@ fn apply_masks(blended: Blend, seen: Evidence) -> Blend {
         masked(blended.colors[2], plain[2], seen.samples, transparency, renewal),
         masked(blended.colors[3], plain[3], seen.samples, transparency, renewal),
     );
-    return Blend(colors, blended.confidence * (1.0 - renewal), blended.memory);
+    return Blend(colors, blended.confidence * (1.0 - renewal), blended.kept * (1.0 - renewal), blended.memory);
 }
 
 // The history holds whole cells, so only the output needs a test for odd sizes.

@@ -34,6 +34,7 @@ const INHERITED_AGE = 0.4;
 struct Pixel {
     color: vec4f,
     age: f32,
+    kept: f32,
 }
 
 // The logistic function, in base 2.
@@ -72,7 +73,7 @@ fn blend_pixel(seen: Evidence, past: Past, decided: Decisions, index: u32, to_x:
     let color = within_reach(mix(current, kept, keep), history, seen.samples);
 
     let frames = exp2(AGE_OCTAVES * past.age[index]) * valid * mix(share(3.0 * whole.w), 1.0, keep);
-    return Pixel(color, min(log2(frames + 1.0) / AGE_OCTAVES, 1.0));
+    return Pixel(color, min(log2(frames + 1.0) / AGE_OCTAVES, 1.0), keep);
 }
 
 fn remember(decided: vec4f, old: vec4f) -> u32 {
@@ -90,6 +91,7 @@ fn blend(seen: Evidence, thread: Thread) -> Blend {
     return Blend(
         Quad(a.color, b.color, c.color, d.color),
         vec4f(a.age, b.age, c.age, d.age),
+        vec4f(a.kept, b.kept, c.kept, d.kept),
         vec4u(0u, remember(decided[MEMORY], past.memory[0]), remember(decided[MEMORY + 1], past.memory[1]), 0u),
     );
 }

@@ -22,6 +22,7 @@ struct Judgement {
 struct Pixel {
     color: vec4f,
     confidence: f32,
+    kept: f32,
 }
 
 // The cell remembers its aliasing in 7 bits, as a logarithm, and its drift in the top 4.
@@ -107,13 +108,14 @@ fn blend_pixel(seen: Evidence, judged: Judgement, index: u32, nearness: vec4f) -
     let smooth_weight = SMOOTH_WEIGHT_IN_DOUBT * in_doubt + TINY;
     let total = (confidence + correction * gathered) * history + inner(seen.samples.colors) * weights
         - seen.expected * (correction * weights) + smooth_weight * interpolated;
-    let color = within_reach(total / (confidence + gathered + smooth_weight), history, seen.samples);
+    let weight = confidence + gathered + smooth_weight;
+    let color = within_reach(total / weight, history, seen.samples);
 
     let area = render_area();
     let ripeness = confidence * confidence / (area * area * (SETTLING_CONFIDENCE * SETTLING_CONFIDENCE));
     let settling = SETTLING_RATE * soft_step(ripeness * ripeness, 1.0) * (1.0 - judged.moving);
     let grown = confidence * (1.0 + settling) + sum(nearness) + CONFIDENCE_GAIN * area;
-    return Pixel(select(interpolated, color, seen.has_history), min(grown, MAX_CONFIDENCE * area));
+    return Pixel(select(interpolated, color, seen.has_history), min(grown, MAX_CONFIDENCE * area), confidence / weight);
 }
 
 fn remember(judged: Judgement) -> u32 {
@@ -143,6 +145,7 @@ fn blend(seen: Evidence, thread: Thread) -> Blend {
     return Blend(
         Quad(a.color, b.color, c.color, d.color),
         vec4f(a.confidence, b.confidence, c.confidence, d.confidence),
+        vec4f(a.kept, b.kept, c.kept, d.kept),
         vec4u(remember(judged), 0u, 0u, 0u),
     );
 }
