@@ -3,6 +3,7 @@
 mod bench;
 mod capture;
 mod compare;
+mod doctor;
 mod options;
 mod outputs;
 mod upscale;
@@ -18,22 +19,22 @@ enum Command {
     Upscale(upscale::Args),
     Capture(capture::Args),
     Compare(compare::Args),
+    Doctor(doctor::Args),
     Bench(bench::Args),
 }
 
 fn main() -> ExitCode {
     subtexel_frames::print_warnings();
+    let succeeded = |()| ExitCode::SUCCESS;
     let result = match Command::parse() {
-        Command::Upscale(args) => upscale::run(args),
-        Command::Capture(args) => capture::run(args),
-        Command::Compare(args) => compare::run(args),
-        Command::Bench(args) => bench::run(args),
+        Command::Upscale(args) => upscale::run(args).map(succeeded),
+        Command::Capture(args) => capture::run(args).map(succeeded),
+        Command::Compare(args) => compare::run(args).map(succeeded),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Bench(args) => bench::run(args).map(succeeded),
     };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
 }

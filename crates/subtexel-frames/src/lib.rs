@@ -5,7 +5,9 @@
 
 #![warn(missing_docs)]
 
+pub mod capture;
 mod depth_upload;
+pub mod doctor;
 mod exr_channels;
 mod exr_file;
 mod files;

@@ -1,0 +1,1 @@
+//! Saving the frames of a running program as a sequence.

@@ -1,0 +1,1 @@
+//! Finding the mistakes of an integration in a sequence that it captured.
