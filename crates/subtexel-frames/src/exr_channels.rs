@@ -42,7 +42,8 @@ pub fn read_input(path: &Path, motion_scale: [f32; 2]) -> Result<InputFrame> {
         )?,
     };
     let (size, reactive) = (file.size, file.find("reactive"));
-    let [r, g, b, a, z, x, y, reactive] = file.read([r, g, b, a, z, x, y, reactive])?;
+    let wanted = [r, g, b, a, z, x, y, reactive, file.find("transparency")];
+    let [r, g, b, a, z, x, y, reactive, transparency] = file.read(wanted)?;
 
     // Blender's y points up.
     let y_scale = if layer.is_some() {
@@ -58,24 +59,70 @@ pub fn read_input(path: &Path, motion_scale: [f32; 2]) -> Result<InputFrame> {
     Ok(InputFrame {
         has_alpha: a.is_some(),
         reactive,
+        transparency,
         ..InputFrame::new(interleave(size, [r, g, b, a]), depth, motion.collect())
     })
 }
 
-/// Writes a frame's buffers under our channel names, compressed for speed.
-pub fn write_input(path: &Path, frame: &InputFrame) -> Result<()> {
-    let mut channels = exr_file::color_channels(&frame.color, frame.has_alpha);
-    channels.push(float_channel("Z", frame.depth.clone()));
-    for (axis, name) in MOTION.into_iter().enumerate() {
-        channels.push(half_channel(
-            name,
-            frame.motion.iter().map(|motion| motion[axis]),
-        ));
+/// Reads a file that holds motion alone, and gives its size.
+pub fn read_motion(path: &Path) -> Result<([u32; 2], Vec<[f32; 2]>)> {
+    let file = ExrReader::open(path)?;
+    let (size, wanted) = (file.size, require(&file, MOTION.map(String::from))?);
+    let [x, y] = file.read(wanted)?.map(Option::unwrap_or_default);
+    Ok((size, x.into_iter().zip(y).map(Into::into).collect()))
+}
+
+/// How the channels of an input are stored.
+#[derive(Clone, Copy, Debug)]
+pub enum Precision {
+    /// As half floats, but for depth.
+    Half,
+    /// As half floats only where that changes no value.
+    Exact,
+}
+
+impl Precision {
+    fn channel(self, name: &str, values: impl Iterator<Item = f32> + Clone) -> exr_file::Channel {
+        let is_half = |x: f32| x.is_nan() || x.is_finite() && half::f16::from_f32(x).to_f32() == x;
+        match self {
+            Self::Exact if !values.clone().all(is_half) => float_channel(name, values.collect()),
+            _ => half_channel(name, values),
+        }
     }
-    if let Some(mask) = &frame.reactive {
-        channels.push(half_channel("reactive", mask.iter().copied()));
+
+    fn motion(self, motion: &[[f32; 2]]) -> [exr_file::Channel; 2] {
+        [0, 1].map(|axis| self.channel(MOTION[axis], motion.iter().map(|motion| motion[axis])))
+    }
+}
+
+/// Writes a frame's buffers under our channel names, compressed for speed.
+pub fn write_input(path: &Path, frame: &InputFrame, precision: Precision) -> Result<()> {
+    let mut channels = vec![float_channel("Z", frame.depth.clone())];
+    let colors = &["R", "G", "B", "A"][..3 + usize::from(frame.has_alpha)];
+    for (index, name) in colors.iter().enumerate() {
+        let values = frame.color.pixels.iter().map(|pixel| pixel[index]);
+        channels.push(precision.channel(name, values));
+    }
+    channels.extend(precision.motion(&frame.motion));
+    for (name, mask) in frame.masks() {
+        channels.push(precision.channel(name, mask.iter().copied()));
     }
     exr_file::write(path, frame.size(), channels, Compression::RLE)
+}
+
+/// Writes a file for [`read_motion`].
+pub fn write_motion(
+    path: &Path,
+    size: [u32; 2],
+    motion: &[[f32; 2]],
+    precision: Precision,
+) -> Result<()> {
+    exr_file::write(
+        path,
+        size,
+        precision.motion(motion).into(),
+        Compression::RLE,
+    )
 }
 
 /// The name, with its dot, of the view layer to read, if this is one of Blender's files.
@@ -128,7 +175,7 @@ fn blender_geometry_ids(file: &ExrReader, layer: &str) -> Result<[Option<Channel
     bail!("it has no {passes} pass; in Blender, under View Layer > Passes > Data, tick {boxes}")
 }
 
-fn require(file: &ExrReader, names: [String; 3]) -> Result<[Option<ChannelId>; 3]> {
+fn require<const N: usize>(file: &ExrReader, names: [String; N]) -> Result<[Option<ChannelId>; N]> {
     let missing: Vec<&str> = names
         .iter()
         .map(String::as_str)

@@ -1,6 +1,6 @@
 //! An input frame as textures.
 
-use subtexel::{Exposure, Frame};
+use subtexel::{Exposure, Frame, MotionSize};
 use wgpu::TextureFormat;
 
 use crate::gpu::Gpu;
@@ -25,8 +25,12 @@ pub struct GpuFrame {
     pub depth: wgpu::Texture,
     /// See [`InputFrame::motion`].
     pub motion: wgpu::Texture,
+    /// See [`InputFrame::motion_scale`].
+    pub motion_scale: [f32; 2],
     /// See [`InputFrame::reactive`].
     pub reactive: Option<wgpu::Texture>,
+    /// See [`InputFrame::transparency`].
+    pub transparency: Option<wgpu::Texture>,
     /// See [`InputFrame::jitter`].
     pub jitter: [f32; 2],
     /// See [`InputFrame::reset`].
@@ -38,9 +42,25 @@ pub struct GpuFrame {
 }
 
 impl GpuFrame {
-    /// Uploads a frame into new textures.
+    /// A frame with motion in pixels, automatic exposure, and no mask, jitter or reset.
+    pub fn new(color: wgpu::Texture, depth: wgpu::Texture, motion: wgpu::Texture) -> Self {
+        Self {
+            color,
+            depth,
+            motion,
+            motion_scale: [1.0; 2],
+            reactive: None,
+            transparency: None,
+            jitter: [0.0; 2],
+            reset: false,
+            pre_exposure: 1.0,
+            exposure: None,
+        }
+    }
+
+    /// Uploads a frame into new textures, with its motion at render size.
     pub fn upload(gpu: &Gpu, frame: &InputFrame, formats: Formats) -> Self {
-        Self::upload_over(None, gpu, frame, formats)
+        Self::upload_over(None, gpu, frame, formats, MotionSize::Render)
     }
 
     /// Uploads a frame, reusing the textures of an `old` one in the same formats if they fit.
@@ -49,39 +69,60 @@ impl GpuFrame {
         gpu: &Gpu,
         frame: &InputFrame,
         formats: Formats,
+        motion_size: MotionSize,
     ) -> Self {
         use TextureFormat::*;
         let [color, depth, motion, mask] = match formats {
             Formats::Exact => [Rgba32Float, R32Float, Rg32Float, R32Float],
             Formats::Engine => [Rgba16Float, Depth32Float, Rg16Float, R8Unorm],
         };
-        let old = old.as_ref().filter(|old| old.size() == frame.size());
-        let upload = |label, old: Option<&wgpu::Texture>, format, values: &[f32]| match old {
+        let upload = |label, old: Option<&wgpu::Texture>, size, format, values: &[f32]| match old
+            .filter(|old| [old.width(), old.height()] == size)
+        {
             Some(texture) => {
                 gpu.overwrite(texture, values);
                 texture.clone()
             }
-            None => gpu.upload(label, frame.size(), format, values),
+            None => gpu.upload(label, size, format, values),
         };
-        let old_mask = old.and_then(|old| old.reactive.as_ref());
+        let (old, size) = (old.as_ref(), frame.size());
+        let upload_mask = |label, old: Option<&Option<_>>, values: &Option<Vec<f32>>| {
+            Some(upload(
+                label,
+                old.and_then(Option::as_ref),
+                size,
+                mask,
+                values.as_ref()?,
+            ))
+        };
+        let output_motion = frame.output_motion.as_ref().zip(frame.settings.output_size);
+        let (vectors, vectors_size) = output_motion
+            .filter(|_| motion_size == MotionSize::Output)
+            .unwrap_or((&frame.motion, size));
+        let (pixels, vectors) = (frame.color.pixels.as_flattened(), vectors.as_flattened());
         Self {
-            color: upload(
-                "color",
-                old.map(|old| &old.color),
-                color,
-                frame.color.pixels.as_flattened(),
+            color: upload("color", old.map(|old| &old.color), size, color, pixels),
+            depth: upload(
+                "depth",
+                old.map(|old| &old.depth),
+                size,
+                depth,
+                &frame.depth,
             ),
-            depth: upload("depth", old.map(|old| &old.depth), depth, &frame.depth),
             motion: upload(
                 "motion",
                 old.map(|old| &old.motion),
+                vectors_size,
                 motion,
-                frame.motion.as_flattened(),
+                vectors,
             ),
-            reactive: frame
-                .reactive
-                .as_ref()
-                .map(|values| upload("reactive", old_mask, mask, values)),
+            motion_scale: frame.motion_scale,
+            reactive: upload_mask("reactive", old.map(|old| &old.reactive), &frame.reactive),
+            transparency: upload_mask(
+                "transparency",
+                old.map(|old| &old.transparency),
+                &frame.transparency,
+            ),
             jitter: frame.jitter,
             reset: frame.reset,
             pre_exposure: frame.pre_exposure,
@@ -98,6 +139,8 @@ impl GpuFrame {
     pub fn describe<'a>(&'a self, output: &'a wgpu::Texture) -> Frame<'a> {
         Frame {
             reactive: self.reactive.as_ref().map(Into::into),
+            transparency: self.transparency.as_ref().map(Into::into),
+            motion_scale: self.motion_scale,
             jitter: self.jitter,
             reset: self.reset,
             pre_exposure: self.pre_exposure,

@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 pub mod capture;
+mod color_space;
 mod depth_upload;
 pub mod doctor;
 mod exr_channels;
@@ -19,6 +20,7 @@ mod picture;
 mod player;
 mod scores;
 mod sequence;
+mod sequence_writer;
 mod table;
 pub mod timing;
 mod transfer;
@@ -28,14 +30,15 @@ mod weights;
 pub use files::{create_folder, write_whole};
 pub use gpu::Gpu;
 pub use gpu_frame::{Formats, GpuFrame};
-pub use input_frame::InputFrame;
+pub use input_frame::{CameraMatrices, InputFrame, Sampling, Settings};
 pub use manifest::{Camera, DepthKind, MANIFEST_NAME, MAX_MANIFEST_BYTES, SequenceInfo};
 pub use picture::{
     MAX_PIXELS, MAX_SIDE, Picture, check_size, display_value, format_sizes, parse_size, pixel_count,
 };
 pub use player::Player;
 pub use scores::{FlipMap, Scorer, Scores, mean};
-pub use sequence::{Sequence, SequenceWriter};
+pub use sequence::Sequence;
+pub use sequence_writer::SequenceWriter;
 pub use table::format_table;
 pub use transfer::Readback;
 pub use warnings::print_warnings;

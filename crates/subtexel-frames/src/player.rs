@@ -1,57 +1,66 @@
 //! Running frames from memory through an upscaler.
 
 use anyhow::{Result, ensure};
-use subtexel::{Config, DepthMode, Frame, Method, Pipelines, Upscaler};
+use subtexel::{ColorSpace, Config, Frame, Method, MotionSize, Pipelines, Upscaler};
 use wgpu::TextureFormat;
 
 use crate::gpu::Gpu;
 use crate::gpu_frame::{Formats, GpuFrame};
-use crate::input_frame::InputFrame;
-use crate::manifest::{DepthKind, SequenceInfo};
+use crate::input_frame::{InputFrame, Settings};
+use crate::manifest::SequenceInfo;
 use crate::picture::{Picture, check_size};
+use crate::sequence::Sequence;
 use crate::transfer::Readback;
-
-impl From<DepthKind> for DepthMode {
-    fn from(kind: DepthKind) -> Self {
-        match kind {
-            DepthKind::Standard => Self::Standard,
-            DepthKind::Reversed => Self::Reversed,
-            DepthKind::Linear => Self::Linear,
-        }
-    }
-}
 
 /// Upscales a sequence's frames in order. The render size may change with every frame.
 pub struct Player {
-    /// The strength of sharpening from 0 to 1, or `None` (the default) for none.
+    /// The strength of sharpening from 0 to 1. `None`, the default, leaves it to each frame's
+    /// [`Settings`], which have none unless the frame was captured with it.
     pub sharpness: Option<f32>,
     gpu: Gpu,
     pipelines: Pipelines,
-    method: Method,
+    /// These win over a frame's own settings.
+    method: Option<Method>,
+    output_size: Option<[u32; 2]>,
     info: SequenceInfo,
-    /// Made for the first frame, which says whether there is alpha.
-    running: Option<Running>,
+    max_output_size: [u32; 2],
+    /// Made for the first frame, which says how the sequence is stored.
+    upscaler: Option<Upscaler>,
     input: Option<GpuFrame>,
-}
-
-struct Running {
-    upscaler: Upscaler,
-    output: wgpu::Texture,
-    alpha: bool,
+    output: Option<wgpu::Texture>,
 }
 
 impl Player {
     /// A player that upscales to `info.output_size`.
     pub fn new(gpu: &Gpu, pipelines: &Pipelines, method: Method, info: SequenceInfo) -> Self {
-        let (gpu, pipelines) = (gpu.clone(), pipelines.clone());
         Self {
             sharpness: None,
-            gpu,
-            pipelines,
-            method,
+            gpu: gpu.clone(),
+            pipelines: pipelines.clone(),
+            method: Some(method),
+            output_size: Some(info.output_size),
             info,
-            running: None,
+            max_output_size: info.output_size,
+            upscaler: None,
             input: None,
+            output: None,
+        }
+    }
+
+    /// A player that upscales each frame of `sequence` as it was captured, but for what
+    /// `overrides` sets. With none, it repeats the pixels of the program that made the capture.
+    pub fn replaying(
+        gpu: &Gpu,
+        pipelines: &Pipelines,
+        sequence: &Sequence,
+        overrides: Settings,
+    ) -> Self {
+        Self {
+            sharpness: overrides.sharpness,
+            method: overrides.method,
+            output_size: overrides.output_size,
+            max_output_size: (overrides.output_size).unwrap_or_else(|| sequence.max_output_size()),
+            ..Self::new(gpu, pipelines, Method::default(), sequence.info())
         }
     }
 
@@ -67,17 +76,20 @@ impl Player {
         self.submit(frame).map(drop)
     }
 
-    /// Submits the next frame and returns its result without waiting for it.
+    /// Submits the next frame and returns its result, in linear light, without waiting for it.
     pub fn start(&mut self, frame: &InputFrame) -> Result<Readback> {
         let output = self.submit(frame)?;
-        self.gpu.checked(|| self.gpu.start_read(&output))
+        let mut result = self.gpu.checked(|| self.gpu.start_read(&output))?;
+        result.color_space = frame.color_space;
+        Ok(result)
     }
 
-    /// Submits the next frame and returns the texture that holds it until the one after.
+    /// Submits the next frame and returns the texture that holds it, in the frame's colour space,
+    /// until the one after.
     pub fn submit(&mut self, frame: &InputFrame) -> Result<wgpu::Texture> {
         frame.check()?;
         let ([width, height], [output_width, output_height]) =
-            (frame.size(), self.info.output_size);
+            (frame.size(), self.output_size_of(frame));
         ensure!(
             width <= output_width && height <= output_height,
             "the frame is {width}x{height}, larger than the output of {output_width}x{output_height}"
@@ -85,45 +97,78 @@ impl Player {
         self.gpu.clone().checked(|| self.encode(frame))
     }
 
-    fn begin(&self, alpha: bool) -> Result<Running> {
-        let size = self.info.output_size;
-        check_size(size)?;
-        let config = Config {
-            method: self.method,
+    fn output_size_of(&self, frame: &InputFrame) -> [u32; 2] {
+        (self.output_size.or(frame.settings.output_size)).unwrap_or(self.info.output_size)
+    }
+
+    fn config_for(&self, frame: &InputFrame) -> Config {
+        // Motion made for another output size gives way to its copy at render size.
+        let fits = frame.settings.output_size == Some(self.output_size_of(frame));
+        Config {
+            method: self.method.or(frame.settings.method).unwrap_or_default(),
             depth: self.info.depth.into(),
-            alpha,
-            ..Config::new(size, size)
+            color_space: frame.color_space,
+            alpha: frame.has_alpha,
+            motion_size: match frame.output_motion {
+                Some(_) if fits => MotionSize::Output,
+                _ => MotionSize::Render,
+            },
+            motion_has_jitter: frame.motion_has_jitter,
+            ..Config::new(self.max_output_size, self.max_output_size)
+        }
+    }
+
+    fn output_for(&mut self, frame: &InputFrame) -> wgpu::Texture {
+        let size = self.output_size_of(frame);
+        // Decoding would magnify the rounding of half floats.
+        let format = match frame.color_space {
+            ColorSpace::Linear => TextureFormat::Rgba16Float,
+            _ => TextureFormat::Rgba32Float,
         };
-        let upscaler = Upscaler::new(&self.pipelines, &config)?;
-        let output = self.gpu.output_texture(size, TextureFormat::Rgba16Float);
-        Ok(Running {
-            upscaler,
-            output,
-            alpha,
-        })
+        self.output
+            .take_if(|old| [old.width(), old.height()] != size);
+        let create = || self.gpu.output_texture(size, format);
+        self.output.get_or_insert_with(create).clone()
     }
 
     fn encode(&mut self, frame: &InputFrame) -> Result<wgpu::Texture> {
-        let running = match &mut self.running {
-            Some(running) => running,
-            None => self.running.insert(self.begin(frame.has_alpha)?),
+        check_size(self.max_output_size)?;
+        let (wanted, output) = (self.config_for(frame), self.output_for(frame));
+        let upscaler = match &mut self.upscaler {
+            Some(upscaler) => upscaler,
+            None => (self.upscaler).insert(Upscaler::new(&self.pipelines, &wanted)?),
         };
-        ensure!(
-            running.alpha || !frame.has_alpha,
-            "the frame has alpha, but the first frame had none"
-        );
+        check_like_first(&wanted, upscaler.config())?;
+        if self.method.is_none() && wanted.method != upscaler.method() {
+            upscaler.set_method(wanted.method);
+        }
 
-        let input = GpuFrame::upload_over(self.input.take(), &self.gpu, frame, Formats::Exact);
-        let described = self.input.insert(input).describe(&running.output);
+        let (old, motion_size) = (self.input.take(), upscaler.config().motion_size);
+        let input = GpuFrame::upload_over(old, &self.gpu, frame, Formats::Exact, motion_size);
+        let described = Frame {
+            sharpness: self.sharpness.or(frame.settings.sharpness),
+            ..self.input.insert(input).describe(&output)
+        };
         let mut encoder = self.gpu.encoder();
-        running.upscaler.encode(
-            &mut encoder,
-            &Frame {
-                sharpness: self.sharpness,
-                ..described
-            },
-        )?;
+        upscaler.encode(&mut encoder, &described)?;
         self.gpu.queue.submit([encoder.finish()]);
-        Ok(running.output.clone())
+        Ok(output)
     }
+}
+
+fn check_like_first(wanted: &Config, first: &Config) -> Result<()> {
+    ensure!(
+        first.alpha || !wanted.alpha,
+        "the frame has alpha, but the first frame had none"
+    );
+    ensure!(
+        first.motion_size == MotionSize::Render || wanted.motion_size == MotionSize::Output,
+        "the frame has no motion at the output's size, but the first frame had"
+    );
+    ensure!(
+        (wanted.color_space, wanted.motion_has_jitter)
+            == (first.color_space, first.motion_has_jitter),
+        "the colour space and motion_has_jitter must stay as in the first frame"
+    );
+    Ok(())
 }

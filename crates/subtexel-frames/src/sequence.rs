@@ -1,15 +1,14 @@
-//! Sequence folders, read and written one frame at a time.
+//! Sequence folders, read one frame at a time.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use subtexel::Method;
 
-use crate::exr_channels::{read_input, write_input};
-use crate::exr_file::{self, Compression};
-use crate::files::{create_folder, write_whole};
-use crate::input_frame::InputFrame;
+use crate::exr_channels::{read_input, read_motion};
+use crate::input_frame::{InputFrame, Settings};
 use crate::manifest::{FrameEntry, MANIFEST_NAME, Manifest, SequenceInfo};
-use crate::picture::{Picture, check_size};
+use crate::picture::Picture;
 
 /// A sequence on disk. Opening it reads only the manifest.
 ///
@@ -78,23 +77,48 @@ impl Sequence {
         reference.map(|path| self.resolve(path))
     }
 
-    /// Every file that belongs to the sequence: its manifest, inputs and references.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let frames = (0..self.frame_count())
-            .flat_map(|index| [Some(self.input_path(index)), self.reference_path(index)]);
-        frames.flatten().chain([self.manifest_path.clone()])
+    /// The method that the sequence was captured with, if it says.
+    pub fn method(&self) -> Option<Method> {
+        self.manifest.frames[0].method.or(self.manifest.method)
     }
 
-    /// Reads a frame's input, with its motion scaled to render pixels.
+    /// A size that no frame's output exceeds: for a capture, the one that its upscaler was made for.
+    pub fn max_output_size(&self) -> [u32; 2] {
+        let manifest = &self.manifest;
+        let sizes = (manifest.frames.iter()).map(|entry| manifest.output_size_of(entry));
+        let larger = |a: [u32; 2], b: [u32; 2]| [a[0].max(b[0]), a[1].max(b[1])];
+        sizes.fold(manifest.max_output_size.unwrap_or_default(), larger)
+    }
+
+    /// Every file that belongs to the sequence: its manifest, inputs and references.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let names = self.manifest.frames.iter().flat_map(FrameEntry::files);
+        (names.map(|name| self.resolve(name))).chain([self.manifest_path.clone()])
+    }
+
+    /// Reads a frame's input as it is stored, which is how a [`Player`](crate::Player) wants it.
     pub fn read_input(&self, index: usize) -> Result<InputFrame> {
-        let (entry, path) = (&self.manifest.frames[index], self.input_path(index));
-        let buffers = read_input(&path, self.manifest.motion_scale.unwrap_or([1.0; 2]))
+        let (manifest, path) = (&self.manifest, self.input_path(index));
+        let entry = &manifest.frames[index];
+        let buffers = read_input(&path, [1.0; 2])
             .with_context(|| format!("cannot read {}", path.display()))?;
+        let output_motion = self.read_output_motion(entry)?;
+        let motion_output_size = output_motion.as_ref().map(|_| manifest.output_size);
         Ok(InputFrame {
+            color_space: manifest.color_space,
+            output_motion,
+            motion_scale: (entry.motion_scale.or(manifest.motion_scale)).unwrap_or([1.0; 2]),
+            motion_has_jitter: manifest.motion_has_jitter,
             jitter: entry.jitter,
             reset: entry.reset.unwrap_or(false),
             pre_exposure: entry.pre_exposure.unwrap_or(1.0),
             exposure: entry.exposure,
+            camera: entry.camera_matrices,
+            settings: Settings {
+                method: entry.method.or(manifest.method),
+                output_size: entry.output_size.or(motion_output_size),
+                sharpness: entry.sharpness,
+            },
             ..buffers
         })
     }
@@ -105,93 +129,38 @@ impl Sequence {
             return Ok(None);
         };
         let reference = Picture::read_exr(&path)?;
-        check_reference(&reference, &self.manifest).with_context(|| path.display().to_string())?;
+        (self.manifest)
+            .check_output_size(&self.manifest.frames[index], reference.size)
+            .with_context(|| path.display().to_string())?;
         Ok(Some(reference))
     }
 
-    /// Reads the frames in order, each with its reference if it has one.
+    /// Reads the frames in order, in [plain form](InputFrame::into_plain), each with its reference
+    /// if it has one.
     pub fn frames(&self) -> impl Iterator<Item = Result<(InputFrame, Option<Picture>)>> {
-        (0..self.frame_count())
-            .map(|index| Ok((self.read_input(index)?, self.read_reference(index)?)))
+        let mut previous = None;
+        (0..self.frame_count()).map(move |index| {
+            let input = self.read_input(index)?;
+            let previous = previous.replace(input.sampling());
+            Ok((input.into_plain(previous), self.read_reference(index)?))
+        })
+    }
+
+    fn read_output_motion(&self, entry: &FrameEntry) -> Result<Option<Vec<[f32; 2]>>> {
+        let Some(path) = entry.motion.as_ref().map(|name| self.resolve(name)) else {
+            return Ok(None);
+        };
+        let read = || -> Result<_> {
+            let (size, motion) = read_motion(&path)?;
+            self.manifest.check_output_size(entry, size)?;
+            Ok(Some(motion))
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))
     }
 
     fn resolve(&self, path: &str) -> PathBuf {
         let folder = self.manifest_path.parent().unwrap_or(Path::new(""));
         // Captures made on Windows travel with their backslashes.
         folder.join(path.replace('\\', "/"))
-    }
-}
-
-fn check_reference(reference: &Picture, manifest: &Manifest) -> Result<()> {
-    let ([width, height], [output_width, output_height]) = (reference.size, manifest.output_size);
-    ensure!(
-        reference.size == manifest.output_size,
-        "the reference is {width}x{height}, but output_size is {output_width}x{output_height}"
-    );
-    Ok(())
-}
-
-/// Writes a sequence folder. It has a manifest only after [`Self::finish`].
-#[derive(Debug)]
-pub struct SequenceWriter {
-    folder: PathBuf,
-    manifest: Manifest,
-}
-
-impl SequenceWriter {
-    /// Creates the folder. One that already holds a sequence is refused, so none is lost.
-    pub fn create(folder: &Path, info: SequenceInfo) -> Result<Self> {
-        check_size(info.output_size)?;
-        let taken = [MANIFEST_NAME, "input", "reference"].map(|name| folder.join(name));
-        if let Some(path) = taken.iter().find(|path| path.symlink_metadata().is_ok()) {
-            anyhow::bail!(
-                "{} already exists; remove it or choose another folder",
-                path.display()
-            );
-        }
-        create_folder(folder)?;
-        Ok(Self {
-            folder: folder.to_owned(),
-            manifest: Manifest::new(info),
-        })
-    }
-
-    /// Writes the next frame: half-float colour, motion and mask, and full-float depth.
-    pub fn push(&mut self, frame: &InputFrame, reference: Option<&Picture>) -> Result<()> {
-        frame.check()?;
-        let index = self.manifest.frames.len();
-        let [input_name, reference_name] =
-            ["input", "reference"].map(|kind| format!("{kind}/{index:04}.exr"));
-        let write_reference = |reference: &Picture| {
-            check_reference(reference, &self.manifest)?;
-            create_folder(&self.folder.join("reference"))?;
-            let channels = exr_file::color_channels(reference, frame.has_alpha);
-            let path = self.folder.join(&reference_name);
-            exr_file::write(&path, reference.size, channels, Compression::RLE)
-        };
-        create_folder(&self.folder.join("input"))?;
-        let (input_written, reference_written) = rayon::join(
-            || write_input(&self.folder.join(&input_name), frame),
-            || reference.map_or(Ok(()), write_reference),
-        );
-        input_written.and(reference_written)?;
-        self.manifest.frames.push(FrameEntry {
-            input: input_name,
-            jitter: frame.jitter,
-            reference: reference.map(|_| reference_name),
-            reset: frame.reset.then_some(true),
-            pre_exposure: (frame.pre_exposure != 1.0).then_some(frame.pre_exposure),
-            exposure: frame.exposure,
-            unknown: Default::default(),
-        });
-        Ok(())
-    }
-
-    /// Writes the manifest.
-    pub fn finish(self) -> Result<()> {
-        write_whole(&self.folder.join(MANIFEST_NAME), |file| {
-            self.manifest.check()?;
-            Ok(serde_json::to_writer_pretty(file, &self.manifest)?)
-        })
     }
 }

@@ -127,6 +127,7 @@ impl Gpu {
             size: [texture.width(), texture.height()],
             format,
             stride: stride as usize,
+            color_space: subtexel::ColorSpace::Linear,
         })
     }
 
@@ -204,6 +205,8 @@ pub struct Readback {
     size: [u32; 2],
     format: TextureFormat,
     stride: usize,
+    /// What [`Self::picture`] decodes from.
+    pub(crate) color_space: subtexel::ColorSpace,
 }
 
 impl Readback {
@@ -225,7 +228,9 @@ impl Readback {
             size: self.size,
             pixels: vec![[0.0; 4]; pixel_count(self.size)],
         };
+        let color_space = self.color_space;
         self.fill(picture.pixels.as_flattened_mut())?;
+        picture.decode(color_space);
         Ok(picture)
     }
 

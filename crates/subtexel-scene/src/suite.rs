@@ -146,14 +146,8 @@ pub fn showcase_frames(
         renderer.draw(&mut encoder, &frame, &view, &targets);
         gpu.queue.submit([encoder.finish()]);
         GpuFrame {
-            color: targets.color,
-            depth: targets.depth,
-            motion: targets.motion,
-            reactive: None,
             jitter: view.jitter,
-            reset: false,
-            pre_exposure: 1.0,
-            exposure: None,
+            ..GpuFrame::new(targets.color, targets.depth, targets.motion)
         }
     };
     Ok((0..count).map(render).collect())

@@ -31,6 +31,8 @@ fn any_frame() -> impl Strategy<Value = InputFrame> {
                 reset,
                 pre_exposure: 1.0 + value(2),
                 exposure: exposed.then_some(0.3),
+                transparency: exposed.then(|| pixels().map(value).collect()),
+                ..still_frame(flat_picture([1, 1], 0.0))
             }
         },
     )
@@ -80,13 +82,51 @@ fn a_manifest_from_windows_with_a_motion_scale_is_read() {
     let frame = open_manifest(folder.path(), &manifest)
         .unwrap()
         .read_input(0)
-        .unwrap();
+        .unwrap()
+        .into_plain(None);
     assert_eq!(frame.motion, [[1.0, -2.0]; 4]);
     assert_eq!(frame.jitter, [0.25, 0.0]);
     assert_eq!(
         frame.color.pixels[0][0], 65504.0,
         "bright colour stays finite"
     );
+}
+
+#[test]
+fn a_manifest_in_utf_16_reads_the_same() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("sequence.json");
+    let text = format!("\u{feff}{}", MANIFEST.replace("input/", "entrée/"));
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).collect();
+        std::fs::write(&path, bytes).unwrap();
+        let input = Sequence::open(folder.path()).unwrap().input_path(0);
+        assert_eq!(input, folder.path().join("entrée/0000.exr"));
+    }
+    std::fs::write(&path, b"{\"entr\xe9e\": 1}").unwrap();
+    assert_fails(Sequence::open(folder.path()), &["save it as UTF-8"]);
+}
+
+#[test]
+fn plain_frames_have_linear_colour_and_motion_without_jitter() {
+    let folder = tempdir().unwrap();
+    let mut writer = SequenceWriter::create(folder.path(), info([4, 4])).unwrap();
+    for (side, jitter) in [(2, [0.25, -0.125]), (4, [-0.25, 0.5])] {
+        let frame = InputFrame {
+            color_space: subtexel::ColorSpace::Srgb,
+            motion: vec![[1.0, 1.0]; (side * side) as usize],
+            motion_scale: [side as f32, -1.0],
+            motion_has_jitter: true,
+            jitter,
+            ..still_frame(flat_picture([side; 2], 0.5))
+        };
+        writer.push(&frame, None).unwrap();
+    }
+    writer.finish().unwrap();
+    let sequence = Sequence::open(folder.path()).unwrap();
+    let (last, _) = sequence.frames().last().unwrap().unwrap();
+    assert_eq!(last.motion, [[4.0 - 0.75, -1.0 + 0.75]; 16]);
+    assert!((last.color.pixels[0][0] - 0.214).abs() < 1e-3);
 }
 
 #[test]
@@ -114,6 +154,12 @@ fn a_bad_manifest_is_an_error_naming_the_cause() {
         ),
         (r#""frames": ["#, r#""frames": [], "old": ["#, "no frames"),
         ("}]}", "}]", "line 2"),
+        ("input/0", r"input\0", "backslash in JSON must be doubled"),
+        ("input/0", r"input\f", "backslash in JSON must be doubled"),
+        ("0]}", r#"0], "sharpness": 2}"#, "sharpness"),
+        ("0]}", r#"0], "method": "fsr"}"#, "one of full"),
+        ("0]}", r#"0], "output_size": [0, 1]}"#, "output_size"),
+        (r#""depth""#, r#""color_space": "p3", "depth""#, "`srgb`"),
     ] {
         assert_fails(
             open_manifest(folder.path(), &MANIFEST.replace(from, to)),
