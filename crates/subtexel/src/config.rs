@@ -1,6 +1,6 @@
 //! What is fixed when an upscaler is created.
 
-use crate::{Method, executor::FIRST_SLOTS_BYTES, plan};
+use crate::{Method, backend::Owned, executor::FIRST_SLOTS_BYTES};
 
 /// How the depth input is stored. No camera data is needed, and far planes may be infinite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -84,19 +84,27 @@ impl Config {
         }
     }
 
-    /// The memory that an upscaler with these settings will hold.
+    /// The memory that an upscaler with these settings holds when it is created.
+    ///
+    /// Camera motion, a generated mask and debug views each add a texture when first used, as does
+    /// sharpening or drawing the result of `spatial`.
     pub fn memory(&self) -> Memory {
-        let mut memory = Memory {
-            total_bytes: FIRST_SLOTS_BYTES,
-            aliasable_bytes: 0,
-        };
-        for texture in plan::Owned::ALL {
-            let bytes = texture.layout(self).bytes();
-            memory.total_bytes = memory.total_bytes.saturating_add(bytes);
-            if texture.is_scratch() {
-                memory.aliasable_bytes += bytes;
-            }
-        }
+        let mut memory = Memory::of(self, |owned| owned.is_standing(self.method));
+        memory.total_bytes = memory.total_bytes.saturating_add(FIRST_SLOTS_BYTES);
         memory
+    }
+}
+
+impl Memory {
+    /// That of the textures which are held.
+    pub(crate) fn of(config: &Config, is_held: impl Fn(Owned) -> bool) -> Self {
+        let bytes = |counts: &dyn Fn(Owned) -> bool| {
+            let held = Owned::ALL.into_iter().filter(|&owned| is_held(owned) && counts(owned));
+            held.fold(0, |total, owned| owned.layout(config).bytes().saturating_add(total))
+        };
+        Self {
+            total_bytes: bytes(&|_| true),
+            aliasable_bytes: bytes(&Owned::is_scratch),
+        }
     }
 }

@@ -14,13 +14,24 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn new(input: &'static str, needed: impl ToString, got: impl ToString) -> Self {
+    /// For a [`backend`](crate::backend) that has refusals of its own.
+    pub fn new(input: &'static str, needed: impl ToString, got: impl ToString) -> Self {
         Self {
             input,
             needed: needed.to_string(),
             got: got.to_string(),
         }
     }
+}
+
+/// The value among `all` that has this name, in any case.
+pub(crate) fn parse_name<T: Copy>(input: &'static str, all: &[T], name_of: fn(T) -> &'static str, name: &str) -> Result<T, Error> {
+    let mut values = all.iter().copied();
+    let found = values.find(|&value| name_of(value).eq_ignore_ascii_case(name));
+    found.ok_or_else(|| {
+        let names: Vec<_> = all.iter().copied().map(name_of).collect();
+        Error::new(input, format!("one of {}", names.join(", ")), format!("{name:?}"))
+    })
 }
 
 /// Returns an [`Error`] unless the condition holds. Messages are only built on failure.

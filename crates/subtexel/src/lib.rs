@@ -31,31 +31,41 @@
 #![cfg_attr(not(test), forbid(unsafe_code))]
 #![warn(missing_docs)]
 
+pub mod backend;
+mod camera;
 mod config;
+mod diagnostics;
 mod error;
 mod executor;
 mod frame;
 mod jitter;
+mod matrix;
 mod method;
 mod mode;
 mod model;
+mod observer;
 mod plan;
-mod requirements;
+mod reactive;
+mod role;
 mod resolution;
 mod shaders;
 mod sharpener;
 mod upscaler;
 mod validate;
 
+pub use camera::{Camera, CameraMotion};
+pub use diagnostics::{DebugView, Warning};
+pub use observer::{Observation, Observer};
+pub use reactive::{MaskGenerator, ReactiveMask, ReactiveOptions, ToneMap};
 pub use config::{ColorSpace, Config, DepthMode, Memory, MotionSize};
 pub use error::Error;
-pub use executor::{Pipelines, Tuning};
-pub use frame::{Exposure, Frame, Image, MotionUnit, Timestamps};
+pub use executor::{Pipelines, Tuning, check_support, preferred_features};
+pub use frame::{Exposure, Frame, Image, MotionUnit, SourceRect, Timestamps};
 pub use jitter::{halton_jitter, jitter_phase_count, jitter_projection};
 pub use method::Method;
 pub use mode::{QualityMode, mip_bias};
 pub use model::Model;
-pub use requirements::{Role, check_support, preferred_features};
+pub use role::Role;
 pub use resolution::ResolutionController;
 pub use sharpener::{Sharpen, Sharpener};
 pub use upscaler::Upscaler;

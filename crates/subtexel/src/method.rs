@@ -2,10 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{
-    Error,
-    requirements::{check_limits, check_method},
-};
+use crate::{Error, backend::Capabilities, error::parse_name, halton_jitter, jitter_phase_count, mip_bias};
 
 /// How the picture is rebuilt.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,11 +15,40 @@ pub enum Method {
     Lite,
     /// Accumulates jittered frames by a closed formula, with no network.
     Temporal,
+    /// Enlarges one anti-aliased picture, with no jitter, depth, motion or history.
+    Spatial,
 }
 
 impl Method {
     /// Every method, best picture first.
-    pub const ALL: [Self; 3] = [Self::Full, Self::Lite, Self::Temporal];
+    pub const ALL: [Self; 4] = [Self::Full, Self::Lite, Self::Temporal, Self::Spatial];
+
+    /// The methods that accumulate jittered frames, best picture first.
+    pub const TEMPORAL: [Self; 3] = [Self::Full, Self::Lite, Self::Temporal];
+
+    /// Whether it accumulates jittered frames, and so needs depth and motion.
+    pub const fn is_temporal(self) -> bool {
+        !matches!(self, Self::Spatial)
+    }
+
+    /// The most that the output size may be over the render size, on each axis.
+    pub const fn max_ratio(self) -> u32 {
+        if self.is_temporal() { 3 } else { 4 }
+    }
+
+    /// The jitter to render a frame with, counted from 0: [`halton_jitter`], or none for `spatial`.
+    pub fn jitter(self, frame_index: u32, render_size: [u32; 2], output_size: [u32; 2]) -> [f32; 2] {
+        match self.is_temporal() {
+            true => halton_jitter(frame_index, jitter_phase_count(render_size, output_size)),
+            false => [0.0; 2],
+        }
+    }
+
+    /// The texture mip bias to render with: [`mip_bias`], or one more for `spatial`, which has no
+    /// later frames to smooth the aliasing out.
+    pub fn mip_bias(self, render_size: [u32; 2], output_size: [u32; 2]) -> f32 {
+        mip_bias(render_size, output_size) + f32::from(!self.is_temporal())
+    }
 
     /// The name used on command lines and in reports.
     pub const fn name(self) -> &'static str {
@@ -30,6 +56,7 @@ impl Method {
             Self::Full => "full",
             Self::Lite => "lite",
             Self::Temporal => "temporal",
+Self::Spatial => "spatial",
         }
     }
 
@@ -40,12 +67,8 @@ impl Method {
 
     /// The methods that can run on an adapter, best picture first.
     pub fn available(adapter: &wgpu::Adapter) -> Vec<Self> {
-        let limits = adapter.limits();
-        let runs = |&method: &Self| {
-            check_limits(&limits)
-                .and(check_method(method, &limits))
-                .is_ok()
-        };
+        let capabilities = Capabilities::from_limits(&adapter.limits());
+ let runs = |&method: &Self| capabilities.check(method).is_ok();
         Self::ALL.into_iter().filter(runs).collect()
     }
 }
@@ -60,12 +83,6 @@ impl FromStr for Method {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL
-            .into_iter()
-            .find(|method| method.name().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::new("method", format!("one of {names}"), format!("{name:?}"))
-        })
+        parse_name("method", &Self::ALL, Self::name, name)
     }
 }

@@ -67,7 +67,7 @@ impl fmt::Display for QualityMode {
     }
 }
 
-/// The texture mip bias to render with: `log2(render / output) - 1`, averaged over the two axes.
+/// The temporal methods' texture mip bias: `log2(render / output) - 1`, averaged over the two axes.
 ///
 /// It is a starting point; fine repeating patterns want less.
 pub fn mip_bias(render_size: [u32; 2], output_size: [u32; 2]) -> f32 {

@@ -44,7 +44,7 @@ pub(crate) fn widths(method: Method) -> Option<&'static [usize]> {
     match method {
         Method::Full => Some(&[FEATURES + SURROUNDINGS, 48, 48, OUTPUTS]),
         Method::Lite => Some(&[FEATURES, 32, 16, OUTPUTS]),
-        Method::Temporal => None,
+        Method::Temporal | Method::Spatial => None,
     }
 }
 
@@ -119,7 +119,7 @@ impl Model {
         let bytes: &[u8] = match method {
             Method::Full => include_bytes!("../models/full.safetensors"),
             Method::Lite => include_bytes!("../models/lite.safetensors"),
-            Method::Temporal => return None,
+            Method::Temporal | Method::Spatial => return None,
         };
         Some(Self::from_safetensors(bytes).expect("the built-in models are valid"))
     }

@@ -1,12 +1,6 @@
 //! Sharpening on its own, without upscaling.
 
-use crate::{
-    ColorSpace, Error, Image, Pipelines, Role,
-    executor::{self, Executor},
-    plan::{self, Constants, Resource, Transfer},
-    requirements::check_limits,
-    validate,
-};
+use crate::{ColorSpace, Error, Image, Method, Pipelines, Role, backend::{Plan, Resource}, executor::Executor};
 
 /// One picture to sharpen. Start from [`Sharpen::new`].
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +40,7 @@ pub struct Sharpener {
 impl Sharpener {
     /// It holds no textures, and one serves any number of pictures.
     pub fn new(pipelines: &Pipelines) -> Result<Self, Error> {
-        check_limits(&pipelines.device().limits())?;
+        pipelines.capabilities().check(Method::Spatial)?;
         Ok(Self {
             executor: Executor::new(pipelines),
         })
@@ -58,31 +52,12 @@ impl Sharpener {
         encoder: &mut wgpu::CommandEncoder,
         job: &Sharpen<'_>,
     ) -> Result<(), Error> {
-        let Sharpen {
-            color,
-            output,
-            size,
-            sharpness,
-            color_space,
-        } = *job;
-        validate::sharpness(sharpness)?;
-        validate::image(Role::Color, color, size, color_space)?;
-        validate::image(Role::Output, output, size, color_space)?;
-        validate::size("size", size, color.extent(), "the texels of color")?;
-        validate::apart_from_output(Role::Color, color, output)?;
-
-        let side = |image: Image<'_>| {
-            (
-                image.origin,
-                Transfer::new(color_space, image.texture.format().is_srgb()),
-            )
+        let plan = Plan::sharpen(job)?;
+        let image_of = |resource| match resource {
+            Resource::Caller(Role::Output) => Some(job.output),
+            _ => Some(job.color),
         };
-        let constants = Constants::for_sharpen(size, side(color), side(output), sharpness);
-        let source = Resource::Caller(Role::Color);
-        let pass = plan::finish_pass(source, executor::target(output.texture), size);
-        let image_of = |resource| if resource == source { color } else { output };
-        self.executor
-            .record(encoder, &constants, &[pass], image_of, None);
+        self.executor.record(encoder, &plan, image_of, None);
         Ok(())
     }
 }

@@ -1,42 +1,41 @@
 //! One camera's upscaler on wgpu.
 
 use crate::{
-    Config, Error, Exposure, Frame, Memory, Method, Pipelines, Role,
-    executor::{self, Executor},
-    plan::{self, Job, Owned, Resource, Timeline, Transfer},
-    requirements::{check_limits, check_method},
+    CameraMotion, Config, Error, Frame, Image, Memory, Method, Observation, Observer, Pipelines,
+    Warning,
+    backend::{Owned, Plan, Resource, Timeline},
+    executor::{Executor, OwnedTextures},
     validate,
 };
 
+trait WarningSink: FnMut(&Warning) + wgpu::WasmNotSendSync {}
+impl<F: FnMut(&Warning) + wgpu::WasmNotSendSync> WarningSink for F {}
+
 /// Upscales the frames of one camera, and owns their history.
 pub struct Upscaler {
-    config: Config,
-    executor: Executor,
-    textures: [(Owned, wgpu::Texture); Owned::ALL.len()],
     timeline: Timeline,
+    executor: Executor,
+    textures: OwnedTextures,
     pass_names: Vec<&'static str>,
+    observers: Vec<Box<dyn Observer>>,
+    warn: Box<dyn WarningSink>,
 }
 
 impl Upscaler {
     /// Allocates the history for the config's largest output size.
     ///
-    /// If the device cannot run the method, `temporal` runs, with a warning in the log.
+    /// If the device cannot run the method, the next that it can runs, with a warning in the log.
     pub fn new(pipelines: &Pipelines, config: &Config) -> Result<Self, Error> {
-        let device = pipelines.device();
-        let limits = device.limits();
-        check_limits(&limits)?;
-        validate::config(config, &limits)?;
-        let config = Config {
-            method: runnable(config.method, &limits),
-            ..config.clone()
-        };
-        Ok(Self {
+        let mut upscaler = Self {
+            timeline: Timeline::new(pipelines.capabilities(), config)?,
             executor: Executor::new(pipelines),
-            textures: Owned::ALL.map(|owned| (owned, create_texture(device, owned, &config))),
-            config,
-            timeline: Timeline::default(),
+            textures: OwnedTextures::default(),
             pass_names: Vec::new(),
-        })
+            observers: Vec::new(),
+            warn: Box::new(|warning: &Warning| log::warn!("{warning}")),
+        };
+        upscaler.follow_timeline();
+        Ok(upscaler)
     }
 
     /// Records one frame into `encoder`. Submit encoders in the order that they were recorded.
@@ -47,66 +46,62 @@ impl Upscaler {
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame<'_>,
     ) -> Result<(), Error> {
-        let job = self.job(frame)?;
-        let (constants, passes) = self.timeline.advance(&self.config, &job);
-        let image_of = |resource| {
-            let image = match resource {
-                Resource::Caller(role) => frame.image(role),
-                Resource::Owned(wanted) => self
-                    .textures
-                    .iter()
-                    .find(|(owned, _)| *owned == wanted)
-                    .map(|(_, texture)| texture.into()),
-            };
-            image.expect("a plan binds only textures that exist")
+        validate::timestamps(self.executor.pipelines.device(), frame.timestamps)?;
+        let frame = &Frame {
+            reset: frame.reset || self.observers.iter().any(|observer| observer.wants_reset()),
+            ..*frame
+        };
+        let plan = self.timeline.advance(frame);
+        self.follow_timeline();
+        let plan = plan?;
+
+        let image_of = |resource| match resource {
+            Resource::Caller(role) => frame.image(role),
+            Resource::Owned(owned) => self.textures.get(owned).map(Image::from),
         };
         self.executor
-            .record(encoder, &constants, &passes, image_of, frame.timestamps);
+            .record(encoder, &plan, image_of, frame.timestamps);
         self.pass_names.clear();
         self.pass_names
-            .extend(passes.iter().map(|pass| pass.kernel.name()));
+            .extend(plan.passes.iter().map(|pass| pass.kernel.name()));
+        if !self.observers.is_empty() {
+            self.show_observers(encoder, frame, &plan);
+        }
         Ok(())
     }
 
     /// Checks a frame and compiles what it needs, so that encoding one like it does not stall.
     pub fn prepare(&self, frame: &Frame<'_>) -> Result<(), Error> {
-        for pass in plan::upscale_passes(&self.config, &self.job(frame)?, 0) {
-            self.executor
-                .pipelines
-                .get(pass.kernel, frame.output.texture.format());
+        let pipelines = &self.executor.pipelines;
+        validate::timestamps(pipelines.device(), frame.timestamps)?;
+        for pass in self.timeline.preview(frame)?.passes {
+            pipelines.get(pass.kernel);
         }
         Ok(())
     }
 
-    /// The method that is running.
+    /// The method that is running. Take the jitter and the mip bias from it.
     pub fn method(&self) -> Method {
-        self.config.method
+        self.config().method
     }
 
-    /// Changes the method from the next frame on, keeping the picture accumulated so far.
+    /// Changes the method from the next frame on.
+    ///
+    /// The temporal methods hand on the picture accumulated so far. `spatial` frees it.
     pub fn set_method(&mut self, method: Method) {
-        let device = self.executor.pipelines.device();
-        let config = Config {
-            method: runnable(method, &device.limits()),
-            ..self.config.clone()
-        };
-        for (owned, texture) in &mut self.textures {
-            if owned.layout(&config) != owned.layout(&self.config) {
-                *texture = create_texture(device, *owned, &config);
-            }
-        }
-        self.config = config;
+        self.timeline.set_method(method);
+        self.follow_timeline();
     }
 
     /// The settings in force.
     pub fn config(&self) -> &Config {
-        &self.config
+        self.timeline.config()
     }
 
     /// The GPU memory held now. [`Config::memory`] gives it before creation.
     pub fn memory(&self) -> Memory {
-        let mut memory = self.config.memory();
-        memory.total_bytes += self.executor.added_bytes();
+        let mut memory = self.timeline.memory();
+        memory.total_bytes += self.executor.uniform_bytes();
         memory
     }
 
@@ -115,57 +110,48 @@ impl Upscaler {
         &self.pass_names
     }
 
-    fn job(&self, frame: &Frame<'_>) -> Result<Job, Error> {
-        validate::frame(&self.config, frame)?;
-        validate::timestamps(self.executor.pipelines.device(), frame.timestamps)?;
-        let transfer = |texture: &wgpu::Texture| {
-            Transfer::new(self.config.color_space, texture.format().is_srgb())
-        };
-        Ok(Job {
-            method: self.config.method,
-            render_size: frame.render_size,
-            output_size: frame.output_size,
-            origins: Role::ALL.map(|role| frame.image(role).map(|image| image.origin)),
-            input_transfer: transfer(frame.color.texture),
-            output_transfer: transfer(frame.output.texture),
-            target: executor::target(frame.output.texture),
-            jitter: frame.jitter,
-            motion_scale: frame.motion_scale,
-            reset: frame.reset,
-            pre_exposure: frame.pre_exposure,
-            exposure: match frame.exposure {
-                Exposure::Value(exposure) => Some(exposure),
-                Exposure::Automatic | Exposure::Texture(_) => None,
-            },
-            sharpness: frame.sharpness,
-        })
+    /// Sends each [`Warning`] from now on to `callback`, and no longer to the log.
+    pub fn on_warning(&mut self, callback: impl FnMut(&Warning) + wgpu::WasmNotSendSync + 'static) {
+        self.warn = Box::new(callback);
     }
-}
 
-fn runnable(method: Method, limits: &wgpu::Limits) -> Method {
-    match check_method(method, limits) {
-        Ok(()) => method,
-        Err(cause) => {
-            log::warn!("running {} in place of {method}: {cause}", Method::Temporal);
-            Method::Temporal
+    /// Shows every valid frame to `observer`, until it breaks off or the upscaler is dropped.
+    pub fn observe(&mut self, observer: impl Observer) {
+        self.observers.push(Box::new(observer));
+    }
+
+    fn follow_timeline(&mut self) {
+        let device = self.executor.pipelines.device();
+        if self.textures.follow(device, &self.timeline) {
+            self.executor.forget_textures();
+        }
+        for warning in self.timeline.take_warnings() {
+            (self.warn)(&warning);
         }
     }
-}
 
-fn create_texture(device: &wgpu::Device, owned: Owned, config: &Config) -> wgpu::Texture {
-    let layout = owned.layout(config);
-    device.create_texture(&wgpu::TextureDescriptor {
-        label: Some(&format!("subtexel {owned:?}")),
-        size: wgpu::Extent3d {
-            width: layout.size[0],
-            height: layout.size[1],
-            depth_or_array_layers: 1,
-        },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: executor::texture_format(layout.format),
-        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING,
-        view_formats: &[],
-    })
+    fn show_observers(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame<'_>, plan: &Plan) {
+        let made = |owned| {
+            let texture = self.textures.get(owned).map(Image::from);
+            texture.filter(|_| plan.binds(Resource::Owned(owned)))
+        };
+        let frame = &Frame {
+            motion: made(Owned::Motion).or(frame.motion),
+            reactive: made(Owned::Reactive).or(frame.reactive),
+            camera_motion: CameraMotion::Off,
+            opaque: None,
+            ..*frame
+        };
+        let pipelines = &self.executor.pipelines;
+        self.observers.retain_mut(|observer| {
+            let seen = Observation {
+                device: pipelines.device(),
+                queue: pipelines.queue(),
+                encoder,
+                config: self.timeline.config(),
+                frame,
+            };
+            observer.observe(seen).is_continue()
+        });
+    }
 }

@@ -29,11 +29,12 @@ impl Subresource {
     }
 
     pub fn view(&self, usage: wgpu::TextureUsages) -> wgpu::TextureView {
-        let is_depth = self.texture.format().has_depth_aspect();
+        let is_attachment = usage == wgpu::TextureUsages::RENDER_ATTACHMENT;
+let reads_depth = self.texture.format().has_depth_aspect() && !is_attachment;
         self.texture.create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
             usage: Some(usage),
-            aspect: if is_depth {
+            aspect: if reads_depth {
                 wgpu::TextureAspect::DepthOnly
             } else {
                 wgpu::TextureAspect::All

@@ -1,51 +1,32 @@
-//! Runs a list of passes on wgpu.
+//! Runs a plan on wgpu.
 
 mod bind_groups;
+mod capabilities;
 mod pipelines;
 mod slots;
+mod textures;
 mod weights;
 
+pub use capabilities::{check_support, preferred_features};
+#[cfg(test)]
+pub(crate) use capabilities::matrix_support;
 pub use pipelines::{Pipelines, Tuning};
 pub(crate) use slots::FIRST_SLOTS_BYTES;
-pub(crate) use weights::matrix_support;
+pub(crate) use textures::OwnedTextures;
 
 use bind_groups::{BindGroups, Subresource};
 use pipelines::Pipeline;
 use slots::Slots;
 
 use crate::{
-    Image, Role, Timestamps,
-    plan::{Constants, Pass, Resource, Target, TexelFormat},
+    Image, Timestamps,
+    backend::{Plan, Resource, Usages},
 };
 
-pub(crate) fn texture_format(format: TexelFormat) -> wgpu::TextureFormat {
-    match format {
-        TexelFormat::Rgba16Float => wgpu::TextureFormat::Rgba16Float,
-        TexelFormat::Rgba32Float => wgpu::TextureFormat::Rgba32Float,
-        TexelFormat::Rg11b10Ufloat => wgpu::TextureFormat::Rg11b10Ufloat,
-        TexelFormat::Rgb10a2Unorm => wgpu::TextureFormat::Rgb10a2Unorm,
-        TexelFormat::Rgba8Unorm => wgpu::TextureFormat::Rgba8Unorm,
-        TexelFormat::Bgra8Unorm => wgpu::TextureFormat::Bgra8Unorm,
-        TexelFormat::R32Float => wgpu::TextureFormat::R32Float,
-        TexelFormat::R32Uint => wgpu::TextureFormat::R32Uint,
-        TexelFormat::Rgba32Uint => wgpu::TextureFormat::Rgba32Uint,
-    }
-}
+/// A query set, and the first of the two queries that time a pass.
+type Queries<'a> = Option<(&'a wgpu::QuerySet, u32)>;
 
-/// The fastest way to write to a texture.
-pub(crate) fn target(output: &wgpu::Texture) -> Target {
-    let storable = output
-        .usage()
-        .contains(wgpu::TextureUsages::STORAGE_BINDING);
-    let format = TexelFormat::OUTPUTS
-        .into_iter()
-        .find(|&format| texture_format(format) == output.format());
-    format
-        .filter(|_| storable)
-        .map_or(Target::Attachment, Target::Storage)
-}
-
-/// The recording state of one upscaler or sharpener.
+/// The recording state of one upscaler, sharpener or mask generator.
 pub(crate) struct Executor {
     pub pipelines: Pipelines,
     slots: Slots,
@@ -61,17 +42,21 @@ impl Executor {
         }
     }
 
-    /// Uniform memory past [`FIRST_SLOTS_BYTES`], added while many frames were in flight.
-    pub fn added_bytes(&self) -> u64 {
-        self.slots.bytes() - FIRST_SLOTS_BYTES
+    /// [`FIRST_SLOTS_BYTES`], and any that were added while many frames were in flight.
+    pub fn uniform_bytes(&self) -> u64 {
+        self.slots.bytes()
+    }
+
+    /// Drops the bind groups, which keep their textures alive.
+    pub fn forget_textures(&mut self) {
+        self.bind_groups = BindGroups::default();
     }
 
     pub fn record<'a>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        constants: &Constants,
-        passes: &[Pass],
-        image_of: impl Fn(Resource) -> Image<'a>,
+        plan: &Plan,
+        image_of: impl Fn(Resource) -> Option<Image<'a>>,
         timestamps: Option<Timestamps<'_>>,
     ) {
         let Self {
@@ -79,76 +64,37 @@ impl Executor {
             slots,
             bind_groups,
         } = self;
-        let frame_group = slots.lease(pipelines, encoder, constants);
-        let output = image_of(Resource::Caller(Role::Output));
+        let image_of = |resource| image_of(resource).expect("a plan binds only what exists");
+        let frame_group = slots.lease(pipelines, encoder, plan.constants());
         bind_groups.next_frame();
         // Dispatches share a compute pass, which is cheaper, unless each is to be timed.
         let mut open_pass: Option<wgpu::ComputePass<'static>> = None;
 
-        for (pass, index) in passes.iter().zip(0..) {
-            let label = Some(pass.kernel.name());
-            let compiled = pipelines.get(pass.kernel, output.texture.format());
+        for (pass, index) in plan.passes.iter().zip(0..) {
+            let compiled = pipelines.get(pass.kernel);
             let images = pass.resources.iter().map(|&resource| image_of(resource));
             let textures = bind_groups.get(pipelines.device(), &compiled.layout, images);
             let queries = timestamps.map(|at| (at.query_set, at.first + 2 * index));
             match &compiled.pipeline {
                 Pipeline::Compute(pipeline) => {
-                    let mut compute = open_pass.take().unwrap_or_else(|| {
-                        let timestamp_writes =
-                            queries.map(|(query_set, begin)| wgpu::ComputePassTimestampWrites {
-                                query_set,
-                                beginning_of_pass_write_index: Some(begin),
-                                end_of_pass_write_index: Some(begin + 1),
-                            });
-                        let descriptor = wgpu::ComputePassDescriptor {
-                            label: Some("subtexel"),
-                            timestamp_writes,
-                        };
-                        encoder.begin_compute_pass(&descriptor).forget_lifetime()
-                    });
-                    let [width, height] = pass.kernel.workgroup_size();
+                    let open = open_pass.take();
+                    let mut compute = open.unwrap_or_else(|| begin_compute(encoder, queries));
                     compute.set_pipeline(pipeline);
                     compute.set_bind_group(0, frame_group, &[]);
                     compute.set_bind_group(1, textures, &[]);
                     if let Some(method) = pass.kernel.network() {
                         compute.set_bind_group(2, pipelines.weights(method), &[]);
                     }
-                    compute.dispatch_workgroups(
-                        pass.threads[0].div_ceil(width),
-                        pass.threads[1].div_ceil(height),
-                        1,
-                    );
+                    let [across, down] = pass.workgroups();
+                    compute.dispatch_workgroups(across, down, 1);
                     open_pass = queries.is_none().then_some(compute);
                 }
-                Pipeline::Render(pipeline) => {
+                Pipeline::Render(pipeline, role) => {
                     open_pass = None;
-                    let mut draw = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                        label,
-                        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                            view: &Subresource::of(output)
-                                .view(wgpu::TextureUsages::RENDER_ATTACHMENT),
-                            depth_slice: None,
-                            resolve_target: None,
-                            ops: wgpu::Operations {
-                                load: wgpu::LoadOp::Load,
-                                store: wgpu::StoreOp::Store,
-                            },
-                        })],
-                        timestamp_writes: queries.map(|(query_set, begin)| {
-                            wgpu::RenderPassTimestampWrites {
-                                query_set,
-                                beginning_of_pass_write_index: Some(begin),
-                                end_of_pass_write_index: Some(begin + 1),
-                            }
-                        }),
-                        ..Default::default()
-                    });
-                    draw.set_scissor_rect(
-                        output.origin[0],
-                        output.origin[1],
-                        pass.threads[0],
-                        pass.threads[1],
-                    );
+                    let target = image_of(Resource::Caller(*role));
+                    let ([left, top], [width, height]) = (target.origin, pass.threads);
+                    let mut draw = begin_draw(encoder, pass.kernel.name(), target, queries);
+                    draw.set_scissor_rect(left, top, width, height);
                     draw.set_pipeline(pipeline);
                     draw.set_bind_group(0, frame_group, &[]);
                     draw.set_bind_group(1, textures, &[]);
@@ -157,4 +103,59 @@ impl Executor {
             }
         }
     }
+}
+
+fn begin_compute(
+    encoder: &mut wgpu::CommandEncoder,
+    queries: Queries<'_>,
+) -> wgpu::ComputePass<'static> {
+    let descriptor = wgpu::ComputePassDescriptor {
+        label: Some("subtexel"),
+        timestamp_writes: queries.map(|(query_set, begin)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(begin),
+            end_of_pass_write_index: Some(begin + 1),
+        }),
+    };
+    encoder.begin_compute_pass(&descriptor).forget_lifetime()
+}
+
+fn begin_draw<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+    target: Image<'_>,
+    queries: Queries<'_>,
+) -> wgpu::RenderPass<'a> {
+    fn keep<V>() -> wgpu::Operations<V> {
+        wgpu::Operations {
+            load: wgpu::LoadOp::Load,
+            store: wgpu::StoreOp::Store,
+        }
+    }
+    let view = &Subresource::of(target).view(Usages::RENDER_ATTACHMENT);
+    let format = target.texture.format();
+    let color = [Some(wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: keep(),
+    })];
+    let depth = format
+        .has_depth_aspect()
+        .then(|| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(keep()),
+            stencil_ops: format.has_stencil_aspect().then(keep),
+        });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: if depth.is_some() { &[] } else { &color },
+        depth_stencil_attachment: depth,
+        timestamp_writes: queries.map(|(query_set, begin)| wgpu::RenderPassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(begin),
+            end_of_pass_write_index: Some(begin + 1),
+        }),
+        ..Default::default()
+    })
 }

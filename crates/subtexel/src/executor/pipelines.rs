@@ -5,12 +5,8 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use super::{texture_format, weights};
-use crate::{
-    Method, Model,
-    requirements::check_method,
-    shaders::{Access, Arithmetic, Kernel, Stage},
-};
+use super::{capabilities::capabilities, weights};
+use crate::{Method, Model, Role, backend::{Access, Arithmetic, Capabilities, Kernel}};
 
 /// The compiled shaders of one device. Create it once; clones share everything.
 ///
@@ -32,23 +28,22 @@ pub struct Tuning {
     pub int8_only: bool,
 }
 
-/// A kernel, and for one that draws, the format that it draws to.
-type Variant = (Kernel, Option<wgpu::TextureFormat>);
-
 struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     frame_layout: wgpu::BindGroupLayout,
     weights_layout: wgpu::BindGroupLayout,
+    capabilities: Capabilities,
     arithmetic: Arithmetic,
     sampler: wgpu::Sampler,
     overrides: HashMap<String, String>,
-    compiled: Mutex<HashMap<Variant, Arc<Compiled>>>,
+    compiled: Mutex<HashMap<Kernel, Arc<Compiled>>>,
 }
 
 pub(super) enum Pipeline {
     Compute(wgpu::ComputePipeline),
-    Render(wgpu::RenderPipeline),
+    /// With the image that it draws to.
+    Render(wgpu::RenderPipeline, Role),
 }
 
 pub(super) struct Layout {
@@ -74,10 +69,11 @@ impl Pipelines {
         queue: &wgpu::Queue,
         tuning: Tuning,
     ) -> Self {
+        let capabilities = capabilities(adapter, device.features(), &device.limits());
         let arithmetic = if tuning.int8_only {
             Arithmetic::Int8
         } else {
-            weights::fastest_arithmetic(adapter, device)
+            capabilities.arithmetic()
         };
         let constants = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
@@ -87,6 +83,7 @@ impl Pipelines {
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let stages = wgpu::ShaderStages::COMPUTE | wgpu::ShaderStages::FRAGMENT;
         let shared = Arc::new(Shared {
+capabilities,
             arithmetic,
             weights_layout: group_layout(
                 device,
@@ -125,7 +122,7 @@ impl Pipelines {
             ..
         } = &*self.shared;
         let mut pipelines = self.clone();
-        if check_method(model.method(), &device.limits()).is_ok() {
+        if self.capabilities().check(model.method()).is_ok() {
             let group = weights::upload(device, weights_layout, *arithmetic, model);
             pipelines.weights.insert(model.method(), group);
         }
@@ -145,7 +142,11 @@ impl Pipelines {
         &self.shared.device
     }
 
-    pub(super) fn queue(&self) -> &wgpu::Queue {
+    pub(crate) fn capabilities(&self) -> &Capabilities {
+&self.shared.capabilities
+}
+
+    pub(crate) fn queue(&self) -> &wgpu::Queue {
         &self.shared.queue
     }
 
@@ -168,30 +169,30 @@ impl Pipelines {
             })
     }
 
-    pub(crate) fn get(&self, kernel: Kernel, output: wgpu::TextureFormat) -> Arc<Compiled> {
-        let variant = (kernel, (kernel.stage == Stage::Draw).then_some(output));
+    pub(crate) fn get(&self, kernel: Kernel) -> Arc<Compiled> {
         let cache = || {
             self.shared
                 .compiled
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
         };
-        if let Some(compiled) = cache().get(&variant) {
+        if let Some(compiled) = cache().get(&kernel) {
             return Arc::clone(compiled);
         }
         // Unlocked, so that preparing on one thread does not stall frames on another.
-        let compiled = Arc::new(self.compile(variant));
-        Arc::clone(cache().entry(variant).or_insert(compiled))
+        let compiled = Arc::new(self.compile(kernel));
+        Arc::clone(cache().entry(kernel).or_insert(compiled))
     }
 
-    fn compile(&self, (kernel, attachment): Variant) -> Compiled {
+    fn compile(&self, kernel: Kernel) -> Compiled {
+let attachment = kernel.attachment();
         let device = &self.shared.device;
         let label = Some(kernel.name());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
             source: wgpu::ShaderSource::Wgsl(
                 kernel
-                    .source(self.shared.arithmetic, &self.shared.overrides)
+                    .source_with(self.shared.arithmetic, &self.shared.overrides)
                     .into(),
             ),
         });
@@ -226,34 +227,36 @@ impl Pipelines {
                     label,
                     layout: Some(&layout),
                     module,
-                    entry_point: None,
+                    entry_point: Some(kernel.entry_point()),
                     compilation_options,
                     cache: None,
                 },
             )),
-            Some(format) => Pipeline::Render(device.create_render_pipeline(
+            Some((role, format)) => { let depth_stencil = format.has_depth_aspect().then(|| wgpu::DepthStencilState { format, depth_write_enabled: Some(true), depth_compare: Some(wgpu::CompareFunction::Always), stencil: Default::default(), bias: Default::default() });
+let colors = [Some(format.into())];
+ Pipeline::Render(device.create_render_pipeline(
                 &wgpu::RenderPipelineDescriptor {
                     label,
                     layout: Some(&layout),
                     vertex: wgpu::VertexState {
                         module,
-                        entry_point: None,
+                        entry_point: Some(Kernel::VERTEX_ENTRY_POINT),
                         compilation_options: Default::default(),
                         buffers: &[],
                     },
                     fragment: Some(wgpu::FragmentState {
                         module,
-                        entry_point: None,
+                        entry_point: Some(kernel.entry_point()),
                         compilation_options,
-                        targets: &[Some(format.into())],
+                        targets: if depth_stencil.is_some() { &[] } else { &colors },
                     }),
                     primitive: Default::default(),
-                    depth_stencil: None,
+                    depth_stencil,
                     multisample: Default::default(),
                     multiview_mask: None,
                     cache: None,
                 },
-            )),
+            ), role) }
         };
         Compiled {
             pipeline,
@@ -276,7 +279,7 @@ fn binding_type(access: Access) -> wgpu::BindingType {
         Access::LoadUint => sampled(wgpu::TextureSampleType::Uint),
         Access::Store(format) => wgpu::BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
-            format: texture_format(format),
+            format,
             view_dimension,
         },
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Pipelines;
-use crate::plan::Constants;
+use crate::backend::CONSTANTS_BYTES;
 
-const SLOT_BYTES: u64 = size_of::<Constants>() as u64;
+const SLOT_BYTES: u64 = CONSTANTS_BYTES as u64;
 /// Enough for any engine that waits on its swapchain; more are added if they run out.
 const FIRST_SLOTS: u64 = 8;
 pub(crate) const FIRST_SLOTS_BYTES: u64 = FIRST_SLOTS * SLOT_BYTES;
@@ -52,7 +52,7 @@ impl Slots {
         &mut self,
         pipelines: &Pipelines,
         encoder: &wgpu::CommandEncoder,
-        constants: &Constants,
+        constants: &[u8],
     ) -> &wgpu::BindGroup {
         let free = self
             .0
@@ -65,7 +65,7 @@ impl Slots {
         let slot = &self.0[index];
         pipelines
             .queue()
-            .write_buffer(&slot.buffer, 0, bytemuck::bytes_of(constants));
+            .write_buffer(&slot.buffer, 0, constants);
         let lease = Arc::clone(&slot.lease);
         encoder.on_submitted_work_done(move || drop(lease));
         &slot.group

@@ -1,7 +1,14 @@
 //! The uniform block that every pass of a frame reads.
 
+use std::collections::VecDeque;
+
 use super::{Job, Owned};
-use crate::{ColorSpace, Config, DepthMode, MotionSize, Role};
+use crate::{
+    CameraMotion, ColorSpace, Config, DepthMode, Image, MotionSize, ReactiveMask, ReactiveOptions, Role, Sharpen, ToneMap,
+    backend::{Format, Resource, Texture},
+    diagnostics::REMEMBERED_JITTERS,
+    matrix,
+};
 
 /// The curve that a shader must undo on load, or apply on store. See `color.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,9 +19,9 @@ pub(crate) enum Transfer {
 }
 
 impl Transfer {
-    pub fn new(color_space: ColorSpace, converted_by_gpu: bool) -> Self {
+    pub fn new(color_space: ColorSpace, format: Format) -> Self {
         match color_space {
-            ColorSpace::Srgb if !converted_by_gpu => Self::Srgb,
+            ColorSpace::Srgb if !format.is_srgb() => Self::Srgb,
             ColorSpace::Pq => Self::Pq,
             _ => Self::None,
         }
@@ -39,6 +46,11 @@ macro_rules! uniform_block {
 }
 
 uniform_block! {
+    /// Two `Camera`s' `Reprojection`.
+    camera_change: [[f32; 4]; 4] = "mat4x4f",
+    sky_depth: [f32; 4] = "vec4f",
+    /// For the jitter plot: twice each jitter, as two signed 16-bit fractions.
+    jitters: [[[i16; 2]; 4]; REMEMBERED_JITTERS / 4] = "array<vec4u, 16>",
     render_size: [u32; 2] = "vec2i",
     output_size: [u32; 2] = "vec2i",
     color_origin: [u32; 2] = "vec2i",
@@ -47,15 +59,25 @@ uniform_block! {
     reactive_origin: [u32; 2] = "vec2i",
     transparency_origin: [u32; 2] = "vec2i",
     exposure_origin: [u32; 2] = "vec2i",
+    opaque_origin: [u32; 2] = "vec2i",
     output_origin: [u32; 2] = "vec2i",
+    output_depth_origin: [u32; 2] = "vec2i",
+    output_motion_origin: [u32; 2] = "vec2i",
+    /// Those of the caller's motion and mask, when the method reads ours instead.
+    given_motion_origin: [u32; 2] = "vec2i",
+    given_reactive_origin: [u32; 2] = "vec2i",
     /// Where the picture to sharpen starts.
     source_origin: [u32; 2] = "vec2i",
+    /// The corner of the output in render pixels: 0, unless `spatial` shows a part of the colour.
+    window_origin: [f32; 2] = "vec2f",
     jitter: [f32; 2] = "vec2f",
     output_per_render: [f32; 2] = "vec2f",
     render_per_output: [f32; 2] = "vec2f",
     /// `stored * motion_scale + motion_offset` is jitter-free motion in output pixels.
     motion_scale: [f32; 2] = "vec2f",
     motion_offset: [f32; 2] = "vec2f",
+    /// One over `motion_scale`, or 0 where that is.
+    stored_per_motion: [f32; 2] = "vec2f",
     /// The last frame's output size: the part of the history that holds a picture.
     history_size: [f32; 2] = "vec2f",
     history_per_output: [f32; 2] = "vec2f",
@@ -67,56 +89,86 @@ uniform_block! {
     /// 1 when greater depth is nearer, otherwise -1.
     depth_sign: f32 = "f32",
     sharpness: f32 = "f32",
-    /// The `Transfer`s of the colour input, the picture to sharpen and the output.
+    pre_exposure: f32 = "f32",
+    mask_scale: f32 = "f32",
+    mask_threshold: f32 = "f32",
+    mask_binary_value: f32 = "f32",
+    debug_view: u32 = "u32",
+    jitter_count: u32 = "u32",
+    /// The `Transfer`s of the colour inputs, the picture to sharpen and the output.
     input_transfer: u32 = "u32",
+    opaque_transfer: u32 = "u32",
     source_transfer: u32 = "u32",
     output_transfer: u32 = "u32",
     flags: u32 = "u32",
+    /// WGSL rounds the block up to whole vectors.
+    padding: u32 = "u32",
 }
 
-const RESET: u32 = 1 << 0;
-const HAS_REACTIVE: u32 = 1 << 1;
-const HAS_TRANSPARENCY: u32 = 1 << 2;
-const HAS_EXPOSURE_TEXEL: u32 = 1 << 3;
-const OUTPUT_SIZE_MOTION: u32 = 1 << 4;
-const LINEAR_DEPTH: u32 = 1 << 5;
-const WRITE_OUTPUT: u32 = 1 << 6;
-const KEEP_ALPHA: u32 = 1 << 7;
-const NEW_METHOD: u32 = 1 << 8;
+/// Declares each bit of `flags`, for Rust and by its name for WGSL.
+macro_rules! flags {
+    ($($name:ident = $bit:literal,)*) => {
+        $(const $name: u32 = 1 << $bit;)*
+        impl Constants {
+            pub const FLAGS: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
+        }
+    };
+}
+
+flags! {
+    RESET = 0,
+    HAS_REACTIVE = 1,
+    HAS_TRANSPARENCY = 2,
+    HAS_EXPOSURE_TEXEL = 3,
+    OUTPUT_SIZE_MOTION = 4,
+    LINEAR_DEPTH = 5,
+    WRITE_OUTPUT = 6,
+    KEEP_ALPHA = 7,
+    NEW_METHOD = 8,
+    MEASURED_EXPOSURE = 9,
+    HAS_GIVEN_MOTION = 10,
+    FILL_ZERO_MOTION = 11,
+    PERSPECTIVE = 12,
+    HAS_GIVEN_REACTIVE = 13,
+    MASK_APPLY_TONE_MAP = 14,
+    MASK_UNDO_TONE_MAP = 15,
+    MASK_MAX_COMPONENT = 16,
+    MASK_BINARY = 17,
+    HAS_GUIDE = 18,
+}
+
+fn bits(flags: &[(u32, bool)]) -> u32 {
+    flags.iter().map(|&(bit, is_set)| bit * u32::from(is_set)).sum()
+}
 
 impl Constants {
-    /// The bits of `flags`, by their names in WGSL.
-    pub const FLAGS: [(&str, u32); 9] = [
-        ("RESET", RESET),
-        ("HAS_REACTIVE", HAS_REACTIVE),
-        ("HAS_TRANSPARENCY", HAS_TRANSPARENCY),
-        ("HAS_EXPOSURE_TEXEL", HAS_EXPOSURE_TEXEL),
-        ("OUTPUT_SIZE_MOTION", OUTPUT_SIZE_MOTION),
-        ("LINEAR_DEPTH", LINEAR_DEPTH),
-        ("WRITE_OUTPUT", WRITE_OUTPUT),
-        ("KEEP_ALPHA", KEEP_ALPHA),
-        ("NEW_METHOD", NEW_METHOD),
-    ];
-
     pub fn for_upscale(config: &Config, job: &Job, previous: Option<&Job>) -> Self {
         let previous = previous.filter(|_| !job.reset);
-        let flags = [
+        let flags = bits(&[
             (RESET, previous.is_none()),
-            (HAS_REACTIVE, job.origin(Role::Reactive).is_some()),
-            (HAS_TRANSPARENCY, job.origin(Role::Transparency).is_some()),
+            (HAS_REACTIVE, job.has(Role::Reactive) || job.generates_mask()),
+            (HAS_TRANSPARENCY, job.has(Role::Transparency)),
             (HAS_EXPOSURE_TEXEL, job.exposure.is_none()),
             (OUTPUT_SIZE_MOTION, config.motion_size == MotionSize::Output),
             (LINEAR_DEPTH, config.depth == DepthMode::Linear),
-            (WRITE_OUTPUT, job.writes_directly()),
+            (WRITE_OUTPUT, job.direct_output().is_some()),
             (KEEP_ALPHA, config.alpha),
-            (
-                NEW_METHOD,
-                previous.is_some_and(|previous| previous.method != job.method),
-            ),
-        ];
+            (NEW_METHOD, previous.is_some_and(|previous| previous.method != job.method)),
+            (MEASURED_EXPOSURE, job.measures_exposure()),
+            (HAS_GIVEN_MOTION, job.has(Role::Motion)),
+            (FILL_ZERO_MOTION, job.camera_motion == CameraMotion::WhereZero),
+            (HAS_GIVEN_REACTIVE, job.has(Role::Reactive)),
+            (HAS_GUIDE, job.method.is_temporal()),
+        ]);
         let previous = previous.unwrap_or(job);
-        let origin = |role| job.origin(role).unwrap_or_default();
-        let output_per_render = quotient(job.output_size, job.render_size);
+        let given_origin = |role| job.placement(role).map_or([0, 0], |placed| placed.origin);
+        let origin = |role| match job.input(role) {
+            Resource::Caller(_) => given_origin(role),
+            Resource::Owned(_) => [0, 0],
+        };
+        let output_size = job.output_size.map(|side| side as f32);
+        let output_per_render = [0, 1].map(|axis| output_size[axis] / job.source.size[axis]);
+let motion_scale = [0, 1].map(|axis| job.motion_scale[axis] * output_per_render[axis]);
         let output_per_previous_render = quotient(job.output_size, previous.render_size);
         let jitter_in_motion = |axis: usize| {
             previous.jitter[axis] * output_per_previous_render[axis]
@@ -131,12 +183,18 @@ impl Constants {
             reactive_origin: origin(Role::Reactive),
             transparency_origin: origin(Role::Transparency),
             exposure_origin: origin(Role::Exposure),
-            output_origin: origin(Role::Output),
-            source_origin: [0, 0],
+opaque_origin: origin(Role::Opaque),
+output_origin: origin(Role::Output),
+output_depth_origin: origin(Role::OutputDepth),
+output_motion_origin: origin(Role::OutputMotion),
+given_motion_origin: given_origin(Role::Motion),
+given_reactive_origin: given_origin(Role::Reactive),
+window_origin: job.source.origin,
             jitter: job.jitter,
             output_per_render,
-            render_per_output: quotient(job.render_size, job.output_size),
-            motion_scale: [0, 1].map(|axis| job.motion_scale[axis] * output_per_render[axis]),
+render_per_output: [0, 1].map(|axis| job.source.size[axis] / output_size[axis]),
+motion_scale,
+stored_per_motion: motion_scale.map(|scale| if scale == 0.0 { 0.0 } else { scale.recip() }),
             motion_offset: [0, 1].map(|axis| {
                 if config.motion_has_jitter {
                     -jitter_in_motion(axis)
@@ -160,34 +218,76 @@ impl Constants {
                 -1.0
             },
             sharpness: job.sharpness.unwrap_or(0.0),
-            input_transfer: job.input_transfer as u32,
-            source_transfer: Transfer::None as u32,
-            output_transfer: job.output_transfer as u32,
-            flags: flags
-                .iter()
-                .filter(|(_, set)| *set)
-                .map(|(bit, _)| bit)
-                .sum(),
+            pre_exposure: job.pre_exposure,
+            debug_view: job.debug_view.map_or(0, |view| view as u32),
+            input_transfer: job.transfer(Role::Color, config) as u32,
+            opaque_transfer: job.transfer(Role::Opaque, config) as u32,
+            output_transfer: job.transfer(Role::Output, config) as u32,
+            flags,
+            ..Self::default()
         }
+        .with_mask_options(job.reactive_options)
+        .with_cameras(job, previous, config.depth)
     }
 
-    /// For sharpening alone. Each side is an origin and a transfer curve.
-    pub fn for_sharpen(
-        size: [u32; 2],
-        source: ([u32; 2], Transfer),
-        output: ([u32; 2], Transfer),
-        sharpness: f32,
-    ) -> Self {
+    /// For sharpening alone.
+    pub fn for_sharpen(job: &Sharpen<'_>) -> Self {
+        let transfer = |image: Image<'_>| Transfer::new(job.color_space, image.texture.format());
         Self {
-            output_size: size,
-            source_origin: source.0,
-            source_transfer: source.1 as u32,
-            output_origin: output.0,
-            output_transfer: output.1 as u32,
-            sharpness,
+            output_size: job.size,
+            source_origin: job.color.origin,
+            source_transfer: transfer(job.color) as u32,
+            output_origin: job.output.origin,
+            output_transfer: transfer(job.output) as u32,
+            sharpness: job.sharpness,
             flags: KEEP_ALPHA,
             ..Self::default()
         }
+    }
+
+    /// For generating a mask alone.
+    pub fn for_reactive_mask<T: Texture>(mask: &ReactiveMask<'_, T>) -> Self {
+        Self {
+            render_size: mask.size,
+            color_origin: mask.color.origin,
+            opaque_origin: mask.opaque.origin,
+            reactive_origin: mask.output.origin,
+            exposure: 1.0,
+            ..Self::default()
+        }
+        .with_mask_options(mask.options)
+    }
+
+    pub fn set_jitters(&mut self, jitters: &VecDeque<[f32; 2]>) {
+        self.jitter_count = jitters.len() as u32;
+        for (packed, jitter) in self.jitters.as_flattened_mut().iter_mut().zip(jitters) {
+            *packed = jitter.map(|shift| (2.0 * shift * f32::from(i16::MAX)) as i16);
+        }
+    }
+
+    fn with_mask_options(mut self, options: ReactiveOptions) -> Self {
+        self.mask_scale = options.scale;
+        self.mask_threshold = options.threshold;
+        self.mask_binary_value = options.binary_value.unwrap_or(0.0);
+        self.flags |= bits(&[
+            (MASK_APPLY_TONE_MAP, options.tone_map == ToneMap::Apply),
+            (MASK_UNDO_TONE_MAP, options.tone_map == ToneMap::Undo),
+            (MASK_MAX_COMPONENT, options.max_component),
+            (MASK_BINARY, options.binary_value.is_some()),
+        ]);
+        self
+    }
+
+    /// A camera that the last frame lacked counts as still.
+    fn with_cameras(mut self, job: &Job, previous: &Job, depth: DepthMode) -> Self {
+        if let Some(camera) = job.camera.filter(|_| job.derives_motion() || job.probe)
+            && let Some(reprojection) = camera.reprojection(&previous.camera.unwrap_or(camera), depth)
+        {
+            self.camera_change = matrix::narrow(reprojection.change);
+            self.sky_depth = reprojection.sky.map(|factor| factor as f32);
+            self.flags |= bits(&[(PERSPECTIVE, camera.is_perspective())]);
+        }
+        self
     }
 }
 

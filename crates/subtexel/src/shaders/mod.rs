@@ -3,177 +3,189 @@
 mod network;
 #[cfg(test)]
 mod network_tests;
+mod source;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::HashMap, fmt::Write};
-
-pub(crate) use network::Arithmetic;
+pub use network::Arithmetic;
+pub(crate) use source::ShaderFile;
 
 use crate::{
-    Method, model,
-    plan::{Constants, TexelFormat},
+    Method, Role,
+    backend::Format,
+    model,
+    plan::{Owned, Target, cell_format, spatial},
 };
-
-pub(crate) const MAX_WORKGROUP_THREADS: u32 = 256;
 
 /// A step of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stage {
     Exposure,
+    CameraMotion,
+    Reactive,
     Accumulate(Method),
-    Sharpen,
-    /// `Sharpen` as a fragment shader, for outputs that cannot be storage textures.
-    Draw,
+    DebugView(Method),
+    Spatial(spatial::Variant),
+    /// Carries a picture to the caller's output, sharpened if the constants say so.
+    Finish,
+    OutputDepth,
+    OutputMotion,
 }
 
-/// One compiled variant of a stage. Everything else is decided by the frame's constants.
+/// One compiled variant of a shader. Everything else is decided by the frame's constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Kernel {
-    pub stage: Stage,
-    pub alpha: bool,
+pub struct Kernel {
+    pub(crate) stage: Stage,
+    pub(crate) alpha: bool,
     /// Has the code for masks and transfer curves, which costs registers even when it is not run.
-    pub extras: bool,
-    pub output: TexelFormat,
+    pub(crate) extras: bool,
+    pub(crate) target: Target,
 }
 
 /// How a shader uses a texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Access {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Access {
+    /// Reads texels as floats, with no sampler. The texture may be a depth buffer.
     Load,
+    /// Reads texels as unsigned integers.
     LoadUint,
+    /// Reads floats through the sampler.
     Filter,
-    Store(TexelFormat),
-}
-
-macro_rules! files {
-    ($($name:literal),*) => { vec![$(($name, include_str!($name))),*] };
+    /// Writes texels of this format, and reads none.
+    Store(Format),
 }
 
 impl Kernel {
-    pub fn new(stage: Stage) -> Self {
+    /// The vertex shader of a kernel that draws: three vertices, and no buffers.
+    pub const VERTEX_ENTRY_POINT: &str = "cover";
+
+    pub(crate) fn new(stage: Stage) -> Self {
         Self {
             stage,
             alpha: false,
             extras: true,
-            output: TexelFormat::Rgba16Float,
+            target: Target::Storage(Owned::PICTURE_FORMAT),
         }
+    }
+
+    /// The kernels that set what a method needs of a device.
+    pub(crate) fn most_demanding(method: Method) -> Vec<Self> {
+        let mut stages = vec![Stage::Reactive, Stage::OutputMotion];
+        match method.is_temporal() {
+            true => stages.extend([Stage::Exposure, Stage::Accumulate(method)]),
+            false => stages.extend(spatial::Variant::all().into_iter().map(Stage::Spatial)),
+        }
+        stages.into_iter().map(Self::new).collect()
     }
 
     /// The method whose weights go in group 2, if this kernel runs a network.
     pub fn network(self) -> Option<Method> {
         match self.stage {
-            Stage::Accumulate(method) => model::widths(method).map(|_| method),
+            Stage::Accumulate(method) | Stage::DebugView(method) => {
+                model::widths(method).map(|_| method)
+            }
             _ => None,
         }
     }
 
-    /// Also the name of the entry point.
+    /// For a kernel that draws: the image that it draws to, and its format. The scissor rectangle
+    /// is at that image's origin. A depth format is a depth attachment whose test always passes.
+    pub fn attachment(self) -> Option<(Role, Format)> {
+        let Target::Attachment(format) = self.target else {
+            return None;
+        };
+        let role = match self.stage {
+            Stage::Reactive => Role::OutputMask,
+            Stage::OutputDepth => Role::OutputDepth,
+            Stage::OutputMotion => Role::OutputMotion,
+            _ => Role::Output,
+        };
+        Some((role, format))
+    }
+
+    /// The name of its pass, for labels and timings.
     pub fn name(self) -> &'static str {
         match self.stage {
             Stage::Exposure => "exposure",
+            Stage::CameraMotion => "camera_motion",
+            Stage::Reactive => "reactive",
             Stage::Accumulate(_) => "accumulate",
-            Stage::Sharpen => "sharpen",
-            Stage::Draw => "draw",
+            Stage::DebugView(_) => "debug_view",
+            Stage::Spatial(variant) => variant.name(),
+            Stage::Finish if self.attachment().is_some() => "draw",
+            Stage::Finish => "sharpen",
+            Stage::OutputDepth => "output_depth",
+            Stage::OutputMotion => "output_motion",
         }
     }
 
+    /// The compute or fragment shader to run from [`Kernel::source`].
+    pub fn entry_point(self) -> &'static str {
+        match (self.pixel_rectangle(), self.target) {
+            (None, _) => self.name(),
+            (Some(_), Target::Storage(_)) => "store",
+            (Some(_), Target::Attachment(_)) => "draw",
+        }
+    }
+
+    /// The threads of a workgroup along each axis.
     pub fn workgroup_size(self) -> [u32; 2] {
         match self.stage {
             Stage::Exposure => [16, 16],
-            Stage::Accumulate(_) => [8, 8],
-            Stage::Sharpen | Stage::Draw => [16, 8],
+            Stage::Accumulate(_) | Stage::DebugView(_) => [8, 8],
+            Stage::Spatial(variant) => variant.workgroup_size(),
+            _ => [16, 8],
         }
     }
 
-    /// The textures of group 1, by their names in WGSL. Group 0 holds the constants and a sampler.
+    /// The textures of group 1, in order, with their names in WGSL.
     pub fn bindings(self) -> Vec<(&'static str, Access)> {
         use Access::{Filter, Load, LoadUint, Store};
-        let output = ("output", Store(self.output));
-        match self.stage {
-            Stage::Exposure => vec![
-                ("color_input", Load),
-                ("new_exposure", Store(TexelFormat::R32Float)),
-            ],
-            Stage::Accumulate(method) => vec![
-                ("color_input", Load),
-                ("depth_input", Load),
-                ("motion_input", Load),
-                ("reactive_input", Load),
+        let [color, depth, motion, reactive, exposure] = [
+            "color_input",
+            "depth_input",
+            "motion_input",
+            "reactive_input",
+            "exposure_input",
+        ]
+        .map(|name| (name, Load));
+        let mut bindings = match self.stage {
+            Stage::Exposure => return vec![color, ("new_exposure", Store(Format::R32Float))],
+            Stage::CameraMotion => vec![depth, motion],
+            Stage::Reactive => vec![("opaque_input", Load), color, reactive, exposure],
+            Stage::Accumulate(method) | Stage::DebugView(method) => vec![
+                color,
+                depth,
+                motion,
+                reactive,
                 ("transparency_input", Load),
-                ("exposure_input", Load),
+                exposure,
                 ("old_history", Filter),
                 ("old_cells", LoadUint),
                 ("old_confidence", Load),
-                ("new_history", Store(TexelFormat::Rgba16Float)),
-                ("new_cells", Store(TexelFormat::of_cells(method))),
-                ("new_confidence", Store(TexelFormat::R32Float)),
-                output,
+                ("new_history", Store(Format::Rgba16Float)),
+                ("new_cells", Store(cell_format(method))),
+                ("new_confidence", Store(Format::R32Float)),
             ],
-            Stage::Sharpen => vec![("source", Load), output],
-            Stage::Draw => vec![("source", Load)],
+            Stage::Spatial(variant) => variant.inputs(),
+            Stage::Finish => vec![("source", Load)],
+            Stage::OutputDepth | Stage::OutputMotion => vec![color, depth, motion, ("guide", Load)],
+        };
+        if let Target::Storage(format) = self.target {
+            bindings.push(("output", Store(format)));
         }
+        bindings
     }
 
-    fn files(self, arithmetic: Arithmetic) -> Vec<(&'static str, &'static str)> {
-        match self.stage {
-            Stage::Exposure => files!["color.wgsl", "exposure.wgsl"],
-            Stage::Accumulate(_) => {
-                let mut files = files![
-                    "color.wgsl",
-                    "cell.wgsl",
-                    "samples.wgsl",
-                    "layers.wgsl",
-                    "history.wgsl",
-                    "accumulate.wgsl"
-                ];
-                files.extend(match self.network() {
-                    None => files!["temporal_constants.wgsl", "temporal.wgsl"],
-                    Some(_) => [
-                        files!["features.wgsl", "neural.wgsl", "network.wgsl"],
-                        vec![arithmetic.file()],
-                    ]
-                    .concat(),
-                });
-                files
-            }
-            Stage::Sharpen => files!["color.wgsl", "sharpen_filter.wgsl", "sharpen.wgsl"],
-            Stage::Draw => files!["color.wgsl", "sharpen_filter.wgsl", "draw.wgsl"],
-        }
-    }
-
-    /// The whole module: declarations made from the Rust side, then the stage's files.
-    pub fn source(self, arithmetic: Arithmetic, overrides: &HashMap<String, String>) -> String {
-        let [width, height] = self.workgroup_size();
-        let widths = self.network().and_then(model::widths);
-        let network = widths.map_or(String::new(), |widths| arithmetic.generate(widths));
-        let mut source = format!(
-            "{network}{}@group(0) @binding(0) var<uniform> frame: Constants;\n\
-             @group(0) @binding(1) var bilinear: sampler;\n\
-             const WORKGROUP = vec2u({width}, {height});\n\
-             const ALPHA = {};\n\
-             const EXTRAS = {};\n\
-             fn flag(bit: u32) -> bool {{ return (frame.flags & bit) != 0u; }}\n",
-            Constants::WGSL,
-            self.alpha,
-            self.extras,
-        );
-        for (name, bit) in Constants::FLAGS {
-            let _ = writeln!(source, "const {name} = {bit}u;");
-        }
-        for (index, (name, access)) in self.bindings().into_iter().enumerate() {
-            let texture = match access {
-                Access::Load | Access::Filter => "texture_2d<f32>".to_owned(),
-                Access::LoadUint => "texture_2d<u32>".to_owned(),
-                Access::Store(format) => {
-                    format!("texture_storage_2d<{}, write>", format.wgsl_name())
-                }
-            };
-            let _ = writeln!(source, "@group(1) @binding({index}) var {name}: {texture};");
-        }
-        for (name, text) in self.files(arithmetic) {
-            source.push_str(overrides.get(name).map_or(text, String::as_str));
-        }
-        source
+    /// For a stage that only defines `finished(pixel)`: the origin and size that it fills, in WGSL.
+    fn pixel_rectangle(self) -> Option<[&'static str; 2]> {
+        Some(match self.stage {
+            Stage::CameraMotion => ["vec2i(0)", "motion_size()"],
+            Stage::Reactive => ["frame.reactive_origin", "frame.render_size"],
+            Stage::Finish => ["frame.output_origin", "frame.output_size"],
+            Stage::OutputDepth => ["frame.output_depth_origin", "frame.output_size"],
+            Stage::OutputMotion => ["frame.output_motion_origin", "frame.output_size"],
+            _ => return None,
+        })
     }
 }

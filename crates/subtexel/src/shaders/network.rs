@@ -19,7 +19,7 @@ const CELLS_AT_ONCE: usize = 32;
 
 /// The instructions that the network runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Arithmetic {
+pub enum Arithmetic {
     /// Packed 8-bit dot products.
     Int8,
     /// Square half-float cooperative matrices with this side.
@@ -27,7 +27,7 @@ pub(crate) enum Arithmetic {
 }
 
 impl Arithmetic {
-    pub fn file(self) -> (&'static str, &'static str) {
+    pub(crate) fn file(self) -> (&'static str, &'static str) {
         match self {
             Self::Int8 => ("network_int8.wgsl", include_str!("network_int8.wgsl")),
             Self::Matrices(_) => ("network_matrix.wgsl", include_str!("network_matrix.wgsl")),
@@ -35,7 +35,7 @@ impl Arithmetic {
     }
 
     /// The size of the shader's `weights`, for layers of these widths.
-    pub fn weight_bytes(self, widths: &[usize]) -> usize {
+    pub(crate) fn weight_bytes(self, widths: &[usize]) -> usize {
         let layer_bytes = |pair: &[usize]| match self {
             Self::Int8 => pair[1] * (pair[0] + size_of::<i32>()),
             Self::Matrices(_) => pair[1] * (pair[0] + 1) * size_of::<f16>(),
@@ -44,7 +44,7 @@ impl Arithmetic {
     }
 
     /// What must open a module that holds a network: its types and sizes, and `infer`.
-    pub fn generate(self, widths: &[usize]) -> String {
+    pub(crate) fn generate(self, widths: &[usize]) -> String {
         let (types, body) = match self {
             Self::Int8 => (String::new(), int8_body(widths)),
             Self::Matrices(tile) => (matrix_types(tile, widths), matrix_body(tile, widths)),
@@ -60,7 +60,7 @@ impl Arithmetic {
     }
 
     /// The contents of the shader's `weights`.
-    pub fn pack(self, model: &Model) -> Vec<u8> {
+    pub(crate) fn pack(self, model: &Model) -> Vec<u8> {
         let layers = model.layers();
         let packed = layers.iter().enumerate().map(|(index, layer)| match self {
             Self::Int8 => pack_bytes(layer),

@@ -6,39 +6,42 @@ use naga::{
 };
 
 use super::*;
+use crate::plan::Constants;
 
+/// Each stage with each of its flags, and each way to write each format in at least one stage.
 fn every_kernel() -> Vec<Kernel> {
-    let mut kernels = vec![Kernel::new(Stage::Exposure), Kernel::new(Stage::Draw)];
-    for output in TexelFormat::OUTPUTS {
-        kernels.push(Kernel {
-            output,
-            ..Kernel::new(Stage::Sharpen)
-        });
-        for (method, alpha, extras) in Method::ALL.into_iter().flat_map(|m| {
-            [
-                (m, false, false),
-                (m, false, true),
-                (m, true, false),
-                (m, true, true),
-            ]
-        }) {
-            kernels.push(Kernel {
-                alpha,
-                extras,
-                output,
-                ..Kernel::new(Stage::Accumulate(method))
-            });
+    let mut kernels = vec![Kernel::new(Stage::Exposure), Kernel::new(Stage::CameraMotion)];
+    let spatial = spatial::Variant::all().into_iter().map(Stage::Spatial);
+    let stages = Method::TEMPORAL.into_iter().flat_map(|method| [Stage::Accumulate(method), Stage::DebugView(method)]);
+    let storable = Role::Output.formats().iter().filter(|&&format| Target::can_store(format));
+    let mut targets = storable.map(|&format| Target::Storage(format)).cycle();
+    for stage in stages.chain(spatial) {
+        for (alpha, extras) in [(false, false), (false, true), (true, false), (true, true)] {
+            let target = targets.next().unwrap();
+            kernels.push(Kernel { stage, alpha, extras, target });
+        }
+    }
+    for (stage, role) in [
+        (Stage::Finish, Role::Output),
+        (Stage::Reactive, Role::OutputMask),
+        (Stage::OutputDepth, Role::OutputDepth),
+        (Stage::OutputMotion, Role::OutputMotion),
+    ] {
+        for &format in role.formats() {
+            let stored = Target::can_store(format).then_some(Target::Storage(format));
+            let targets = stored.into_iter().chain([Target::Attachment(format)]);
+            kernels.extend(targets.map(|target| Kernel { target, ..Kernel::new(stage) }));
         }
     }
     kernels
 }
 
 fn parse(kernel: Kernel, arithmetic: Arithmetic) -> (naga::Module, ModuleInfo) {
-    let source = kernel.source(arithmetic, &HashMap::new());
+    let source = kernel.source(arithmetic);
     let module = naga::front::wgsl::parse_str(&source)
         .unwrap_or_else(|error| panic!("{kernel:?}: {}", error.emit_to_string(&source)));
     let capabilities = match arithmetic {
-        Arithmetic::Int8 => Capabilities::empty(),
+        Arithmetic::Int8 => Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS,
         Arithmetic::Matrices(_) => Capabilities::all(),
     };
     let info = Validator::new(ValidationFlags::all(), capabilities)
@@ -55,7 +58,7 @@ fn every_variant_translates_to_spirv_msl_and_hlsl() {
             module
                 .entry_points
                 .iter()
-                .any(|entry| entry.name == kernel.name()),
+                .any(|entry| entry.name == kernel.entry_point()),
             "{kernel:?}"
         );
 
@@ -101,7 +104,7 @@ fn matrix_variants_translate_to_spirv() {
 
 #[test]
 fn constants_have_one_layout_in_rust_and_wgsl() {
-    let (module, _) = parse(Kernel::new(Stage::Sharpen), Arithmetic::Int8);
+    let (module, _) = parse(Kernel::new(Stage::Finish), Arithmetic::Int8);
     let (_, block) = module
         .types
         .iter()

@@ -1,0 +1,129 @@
+//! One camera's state from frame to frame, apart from any graphics API.
+
+use std::mem;
+
+use super::{Constants, Job, Layout, Owned, Plan, Resource, passes::passes};
+use crate::{
+    Config, DebugView, Error, Frame, Memory, Method, Warning,
+    backend::{Capabilities, Texture},
+    diagnostics::Checker,
+    validate,
+};
+
+/// Turns one camera's frames into plans, and remembers what the last one left behind.
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    capabilities: Capabilities,
+    config: Config,
+    /// The last frame, if the history holds it.
+    previous: Option<Job>,
+    /// Which of each pair of textures the last frame wrote.
+    written: usize,
+    /// Which of [`Owned::ALL`] a frame has used.
+    used: [bool; Owned::ALL.len()],
+    checker: Checker,
+}
+
+impl Timeline {
+    /// If the device cannot run the config's method, the next one runs, with a [`Warning`].
+    pub fn new(capabilities: &Capabilities, config: &Config) -> Result<Self, Error> {
+        capabilities.runnable(config.method)?;
+        validate::config(config, capabilities)?;
+        let mut timeline = Self {
+            capabilities: capabilities.clone(),
+            config: config.clone(),
+            previous: None,
+            written: 0,
+            used: Default::default(),
+            checker: Checker::default(),
+        };
+        timeline.set_method(config.method);
+        Ok(timeline)
+    }
+
+    /// The settings in force, with the method that is running.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Changes the method from the next frame on. The temporal methods share their history.
+    pub fn set_method(&mut self, asked: Method) {
+        let running = self.capabilities.runnable(asked);
+        let running = running.unwrap_or(self.config.method);
+        if let Err(cause) = self.capabilities.check(asked) {
+            self.checker.pending.push(Warning::Fallback {
+                asked,
+                running,
+                cause,
+            });
+        }
+        if running.is_temporal() != self.config.method.is_temporal() {
+            self.forget_history();
+            self.used = Default::default();
+        }
+        self.config.method = running;
+    }
+
+    /// Makes the next frame start afresh, as it must if the last plan was never run.
+    pub fn forget_history(&mut self) {
+        self.previous = None;
+    }
+
+    /// The texture that the executor must hold now, if any. Ask again after each change of
+    /// method and each frame: some are only needed once a frame has used their feature.
+    pub fn layout(&self, owned: Owned) -> Option<Layout> {
+        let is_held = owned.is_standing(self.config.method) || self.used[owned.index()];
+        is_held.then(|| owned.layout(&self.config))
+    }
+
+    /// The memory of the textures held now.
+    pub fn memory(&self) -> Memory {
+        Memory::of(&self.config, |owned| self.layout(owned).is_some())
+    }
+
+    /// The warnings that have arisen since this was last called.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        mem::take(&mut self.checker.pending)
+    }
+
+    /// Validates a frame and gives the plan that it would have, as for compiling ahead.
+    pub fn preview<T: Texture>(&self, frame: &Frame<'_, T>) -> Result<Plan, Error> {
+        validate::frame(&self.config, frame)?;
+        Ok(self.plan(&Job::new(&self.config, frame)))
+    }
+
+    /// Validates a frame, counts it as done, and gives its plan. An error leaves the history alone.
+    pub fn advance<T: Texture>(&mut self, frame: &Frame<'_, T>) -> Result<Plan, Error> {
+        validate::frame(&self.config, frame).inspect_err(|error| {
+            if error.input == "jitter" {
+                let warning = Warning::JitterOutOfRange(frame.jitter);
+                self.checker.report_once(warning);
+            }
+        })?;
+        let job = Job::new(&self.config, frame);
+        let sizes = [job.render_size, job.output_size];
+        self.checker
+            .watch(job.method, frame.jitter, job.reset, sizes);
+
+        let plan = self.plan(&job);
+        for resource in plan.passes.iter().flat_map(|pass| &pass.resources) {
+            if let Resource::Owned(owned) = resource {
+                self.used[owned.index()] = true;
+            }
+        }
+        self.previous = Some(job);
+        self.written ^= 1;
+        Ok(plan)
+    }
+
+    fn plan(&self, job: &Job) -> Plan {
+        let mut constants = Constants::for_upscale(&self.config, job, self.previous.as_ref());
+        if job.debug_view == Some(DebugView::Jitter) {
+            constants.set_jitters(self.checker.jitters());
+        }
+        Plan {
+            constants,
+            passes: passes(&self.config, job, self.written ^ 1),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Puts a kernel's WGSL together.
+
+use std::{collections::HashMap, fmt::Write};
+
+use super::{Access, Arithmetic, Kernel, Stage};
+use crate::{
+    DebugView, model,
+    plan::{Constants, Target},
+};
+
+/// A name under `shaders/`, and its text.
+pub(crate) type ShaderFile = (&'static str, &'static str);
+
+macro_rules! files {
+    ($($name:literal),*) => { vec![$(($name, include_str!($name))),*] };
+}
+
+impl Kernel {
+    /// The whole WGSL module. It may hold other entry points than [`Kernel::entry_point`].
+    pub fn source(self, arithmetic: Arithmetic) -> String {
+        self.source_with(arithmetic, &HashMap::new())
+    }
+
+    /// With `overrides` in place of the files that they name.
+    pub(crate) fn source_with(
+        self,
+        arithmetic: Arithmetic,
+        overrides: &HashMap<String, String>,
+    ) -> String {
+        let mut source = self.declarations(arithmetic);
+        for (name, text) in self.files(arithmetic) {
+            source.push_str(overrides.get(name).map_or(text, String::as_str));
+        }
+        source
+    }
+
+    fn files(self, arithmetic: Arithmetic) -> Vec<ShaderFile> {
+        let stage = match self.stage {
+            Stage::Exposure => files!["exposure.wgsl"],
+            Stage::CameraMotion => files!["camera.wgsl", "camera_motion.wgsl"],
+            Stage::Reactive => files!["cell.wgsl", "samples.wgsl", "reactive.wgsl"],
+            Stage::Accumulate(_) => self.blend_files(arithmetic),
+            Stage::DebugView(_) => {
+                [self.blend_files(arithmetic), files!["debug_view.wgsl"]].concat()
+            }
+            Stage::Spatial(variant) => variant.files(),
+            Stage::Finish => files!["sharpen_filter.wgsl"],
+            Stage::OutputDepth | Stage::OutputMotion => files!["camera.wgsl", "surfaces.wgsl"],
+        };
+        let entry_point = match (self.pixel_rectangle(), self.target) {
+            (None, _) => Vec::new(),
+            (Some(_), Target::Storage(_)) => files!["store.wgsl"],
+            (Some(_), Target::Attachment(format)) if format.has_depth_aspect() => {
+                files!["cover.wgsl", "draw_depth.wgsl"]
+            }
+            (Some(_), Target::Attachment(_)) => files!["cover.wgsl", "draw.wgsl"],
+        };
+        [files!["color.wgsl"], stage, entry_point].concat()
+    }
+
+    /// Those of a temporal method.
+    fn blend_files(self, arithmetic: Arithmetic) -> Vec<ShaderFile> {
+        let mut files = files![
+            "cell.wgsl",
+            "samples.wgsl",
+            "layers.wgsl",
+            "history.wgsl",
+            "accumulate.wgsl"
+        ];
+        files.extend(match self.network() {
+            None => files!["temporal_constants.wgsl", "temporal.wgsl"],
+            Some(_) => [
+                files!["features.wgsl", "neural.wgsl", "network.wgsl"],
+                vec![arithmetic.file()],
+            ]
+            .concat(),
+        });
+        files
+    }
+
+    /// What is made from the Rust side, so that the two cannot disagree.
+    fn declarations(self, arithmetic: Arithmetic) -> String {
+        let mut source = match self.stage {
+            Stage::Spatial(variant) => variant.declarations(),
+            _ => (self.network().and_then(model::widths))
+                .map_or(String::new(), |widths| arithmetic.generate(widths)),
+        };
+        let mut line = |text: String| writeln!(source, "{text}").expect("strings grow");
+        let [width, height] = self.workgroup_size();
+        line(format!(
+            "{}@group(0) @binding(0) var<uniform> frame: Constants;\n\
+             @group(0) @binding(1) var bilinear: sampler;\n\
+             const WORKGROUP = vec2u({width}, {height});\n\
+             const ALPHA = {};\n\
+             const EXTRAS = {};\n\
+             fn flag(bit: u32) -> bool {{ return (frame.flags & bit) != 0u; }}",
+            Constants::WGSL,
+            self.alpha,
+            self.extras,
+        ));
+        for (name, bit) in Constants::FLAGS {
+            line(format!("const {name} = {bit}u;"));
+        }
+        for (index, (name, access)) in self.bindings().into_iter().enumerate() {
+            let texture = match access {
+                Access::Load | Access::Filter => "texture_2d<f32>".to_owned(),
+                Access::LoadUint => "texture_2d<u32>".to_owned(),
+                Access::Store(format) => {
+                    format!("texture_storage_2d<{format:?}, write>").to_lowercase()
+                }
+            };
+            line(format!("@group(1) @binding({index}) var {name}: {texture};"));
+        }
+        if let Some([origin, size]) = self.pixel_rectangle() {
+            line(format!("fn target_origin() -> vec2i {{ return {origin}; }}"));
+            line(format!("fn target_size() -> vec2i {{ return {size}; }}"));
+        }
+        match self.stage {
+            Stage::OutputDepth => line("const WRITES_DEPTH = true;".to_owned()),
+            Stage::OutputMotion => line("const WRITES_DEPTH = false;".to_owned()),
+            Stage::DebugView(_) => DebugView::ALL.into_iter().for_each(|view| {
+                let name = view.name().to_uppercase().replace('-', "_");
+                line(format!("const VIEW_{name} = {}u;", view as u32));
+            }),
+            _ => {}
+        }
+        source
+    }
+}
