@@ -27,7 +27,7 @@ struct Cli {
     #[arg(long, global = true, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Run only these methods of ours
-    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', default_values_t = Method::ALL)]
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', default_values_t = Method::TEMPORAL)]
     methods: Vec<Method>,
     /// Leave these peers out
     #[arg(long, global = true, value_name = "PEER", value_delimiter = ',')]

@@ -52,7 +52,11 @@ fn every_contender_is_timed_or_says_why_not() {
     ]);
 
     let run = &json["times"][0];
-    for name in Method::ALL.map(Method::name).into_iter().chain(["FSR 3.1"]) {
+    for name in Method::TEMPORAL
+        .map(Method::name)
+        .into_iter()
+        .chain(["FSR 3.1"])
+    {
         let timing = result(run, name);
         assert!(
             timing["gpu_ms"].is_f64() && timing["memory_mib"].as_f64() > Some(0.0),
@@ -68,7 +72,7 @@ fn every_contender_is_timed_or_says_why_not() {
     assert!(result(run, &format!("temporal ({label})"))["error"].is_string());
 }
 
-/// A small scene's gains in PSNR and stability over FSR 3.1, in the order of `Method::ALL`.
+/// A small scene's gains in PSNR and stability over FSR 3.1, in the order of `Method::TEMPORAL`.
 /// Gains, unlike scores, hardly depend on the adapter that rendered the scene.
 struct Baseline {
     name: &'static str,
@@ -123,7 +127,7 @@ fn pictures_are_no_worse_than_the_baseline() {
 
     let json = bench(&["score", "--skip", "fsr2", &paths[0], &paths[1], &paths[2]]);
     for (index, baseline) in BASELINES.iter().enumerate() {
-        for (method, gains) in Method::ALL.into_iter().zip(baseline.gains) {
+        for (method, gains) in Method::TEMPORAL.into_iter().zip(baseline.gains) {
             let gain = &result(&json["scores"][index], method.name())["gain"];
             for (score, floor) in [
                 ("psnr", gains[0] - TOLERANCE_DB[0]),
@@ -167,7 +171,7 @@ fn fsr3_scores_as_it_is_known_to_and_every_method_beats_it() {
     }
     for (run, method) in runs
         .iter()
-        .flat_map(|run| Method::ALL.map(|method| (run, method)))
+        .flat_map(|run| Method::TEMPORAL.map(|method| (run, method)))
     {
         let gain = &result(run, method.name())["gain"];
         assert!(

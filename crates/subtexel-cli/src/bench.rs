@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<()> {
         let render_size = options::render_size(output_size, args.scale);
         let frames =
             gpu.checked(|| showcase_frames(&gpu, render_size, output_size, FRAMES_IN_ROTATION))?;
-        let entries = Method::ALL.map(|method| {
+        let entries = Method::TEMPORAL.map(|method| {
             let config = Config {
                 method,
                 ..Config::new(render_size, output_size)
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<()> {
             })
         });
         let timings = timing::time(&gpu, entries.into(), TIME_PER_SIZE)?;
-        let names = Method::ALL.map(|method| method.to_string());
+        let names = Method::TEMPORAL.map(|method| method.to_string());
         print!(
             "\n{}\n{}",
             format_sizes(render_size, output_size),

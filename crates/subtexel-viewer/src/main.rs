@@ -49,7 +49,7 @@ struct Args {
     seed: u64,
     /// The method to start with [default: the model's, or full]
     #[arg(long, value_name = "M")]
-    #[arg(value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name))
+    #[arg(value_parser = PossibleValuesParser::new(Method::TEMPORAL.map(Method::name))
         .try_map(|name| name.parse::<Method>()))]
     method: Option<Method>,
     /// A .safetensors file with your own weights for lite or full

@@ -206,7 +206,7 @@ impl Session {
     /// The library would fall back by itself, but then the labels would name the wrong method.
     fn pass_over_missing_methods(&mut self) {
         let offered = |wanted: Method| {
-            let mut candidates = Method::ALL.into_iter().skip_while(|&m| m != wanted);
+            let mut candidates = Method::TEMPORAL.into_iter().skip_while(|&m| m != wanted);
             let found = candidates.find(|method| self.offers.methods.contains(method));
             found.unwrap_or(wanted)
         };
@@ -315,7 +315,7 @@ mod tests {
     fn a_method_that_the_gpu_cannot_run_gives_way_to_the_next() {
         let mut session = session();
         session.offers.methods = vec![Method::Temporal];
-        session.settings.method = Method::ALL[0];
+        session.settings.method = Method::TEMPORAL[0];
         let (recipe, _) = session.plan(0.0, OUTPUT).unwrap();
         assert_eq!(recipe.main.upscaling, Upscaling::Subtexel(Method::Temporal));
         assert_eq!(session.settings.method, Method::Temporal);

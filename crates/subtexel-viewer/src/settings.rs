@@ -16,7 +16,9 @@ const SHARPNESS_STEPS: f32 = 10.0;
 /// Every way to the output size, the plain ones first.
 pub fn techniques() -> Vec<Upscaling> {
     let plain = [Upscaling::Native, Upscaling::Bilinear].into_iter();
-    plain.chain(Method::ALL.map(Upscaling::Subtexel)).collect()
+    plain
+        .chain(Method::TEMPORAL.map(Upscaling::Subtexel))
+        .collect()
 }
 
 /// The name of a way to the output size.
@@ -142,7 +144,7 @@ impl Settings {
             }
             Change::ToggleUpscaling => toggle("Upscaling", &mut self.upscaling),
             Change::NextMethod => {
-                (self.upscaling, self.method) = (true, cycle(&Method::ALL, self.method, 1));
+                (self.upscaling, self.method) = (true, cycle(&Method::TEMPORAL, self.method, 1));
                 format!("Method: {}", self.method)
             }
             Change::ToggleSharpening => toggle("Sharpening", &mut self.sharpening),
@@ -262,8 +264,8 @@ mod tests {
         assert_eq!(after(4, Change::NextMode).mode, QualityMode::NativeAa);
         let last = QualityMode::UltraPerformance;
         assert_eq!(after(2, Change::PreviousMode).mode, last);
-        for method in Method::ALL {
-            let mut presses = 1..=Method::ALL.len();
+        for method in Method::TEMPORAL {
+            let mut presses = 1..=Method::TEMPORAL.len();
             assert!(presses.any(|n| after(n, Change::NextMethod).method == method));
         }
     }

@@ -61,7 +61,9 @@ impl Camera {
 
     pub(crate) fn is_invertible(&self, depth: DepthMode) -> bool {
         let matrices = [matrix::widen(self.view), self.depth_projection(depth)];
-        matrices.into_iter().all(|each| matrix::inverse(each).is_some())
+        matrices
+            .into_iter()
+            .all(|each| matrix::inverse(each).is_some())
     }
 
     /// `None` if a matrix has no inverse.

@@ -1,6 +1,6 @@
 //! What is fixed when an upscaler is created.
 
-use crate::{Method, backend::Owned, executor::FIRST_SLOTS_BYTES};
+use crate::{Method, backend::Owned, executor::FIRST_SLOTS_BYTES, plan::watch};
 
 /// How the depth input is stored. No camera data is needed, and far planes may be infinite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -96,14 +96,18 @@ impl Config {
 }
 
 impl Memory {
-    /// That of the textures which are held.
+    /// That of the buffer, and of the textures which are held.
     pub(crate) fn of(config: &Config, is_held: impl Fn(Owned) -> bool) -> Self {
         let bytes = |counts: &dyn Fn(Owned) -> bool| {
-            let held = Owned::ALL.into_iter().filter(|&owned| is_held(owned) && counts(owned));
-            held.fold(0, |total, owned| owned.layout(config).bytes().saturating_add(total))
+            let held = Owned::ALL
+                .into_iter()
+                .filter(|&owned| is_held(owned) && counts(owned));
+            held.fold(0, |total, owned| {
+                owned.layout(config).bytes().saturating_add(total)
+            })
         };
         Self {
-            total_bytes: bytes(&|_| true),
+            total_bytes: bytes(&|_| true).saturating_add(watch::buffer_bytes(config).unwrap_or(0)),
             aliasable_bytes: bytes(&Owned::is_scratch),
         }
     }

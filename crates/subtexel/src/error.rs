@@ -25,12 +25,21 @@ impl Error {
 }
 
 /// The value among `all` that has this name, in any case.
-pub(crate) fn parse_name<T: Copy>(input: &'static str, all: &[T], name_of: fn(T) -> &'static str, name: &str) -> Result<T, Error> {
+pub(crate) fn parse_name<T: Copy>(
+    input: &'static str,
+    all: &[T],
+    name_of: fn(T) -> &'static str,
+    name: &str,
+) -> Result<T, Error> {
     let mut values = all.iter().copied();
     let found = values.find(|&value| name_of(value).eq_ignore_ascii_case(name));
     found.ok_or_else(|| {
         let names: Vec<_> = all.iter().copied().map(name_of).collect();
-        Error::new(input, format!("one of {}", names.join(", ")), format!("{name:?}"))
+        Error::new(
+            input,
+            format!("one of {}", names.join(", ")),
+            format!("{name:?}"),
+        )
     })
 }
 

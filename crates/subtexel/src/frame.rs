@@ -138,6 +138,8 @@ pub struct Frame<'a, T = wgpu::Texture> {
     pub output: Image<'a, T>,
     /// 0 to 1 in red: how far to drop the history, as under particles that wrote no motion.
     pub reactive: Option<Image<'a, T>>,
+    /// Multiplies the reactive mask, given or generated.
+    pub reactive_scale: f32,
     /// 0 to 1 in red: how far to doubt the history where it disagrees, as on glass and screens.
     pub transparency: Option<Image<'a, T>>,
     /// The colour before blended things were drawn. Where `color` differs, it is reactive.
@@ -208,6 +210,7 @@ impl<'a, T: Texture> Frame<'a, T> {
             motion: None,
             output,
             reactive: None,
+            reactive_scale: 1.0,
             transparency: None,
             opaque: None,
             reactive_options: ReactiveOptions::default(),

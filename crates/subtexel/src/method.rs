@@ -2,7 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Error, backend::Capabilities, error::parse_name, halton_jitter, jitter_phase_count, mip_bias};
+use crate::{
+    Error, backend::Capabilities, error::parse_name, halton_jitter, jitter_phase_count, mip_bias,
+};
 
 /// How the picture is rebuilt.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,7 +39,12 @@ impl Method {
     }
 
     /// The jitter to render a frame with, counted from 0: [`halton_jitter`], or none for `spatial`.
-    pub fn jitter(self, frame_index: u32, render_size: [u32; 2], output_size: [u32; 2]) -> [f32; 2] {
+    pub fn jitter(
+        self,
+        frame_index: u32,
+        render_size: [u32; 2],
+        output_size: [u32; 2],
+    ) -> [f32; 2] {
         match self.is_temporal() {
             true => halton_jitter(frame_index, jitter_phase_count(render_size, output_size)),
             false => [0.0; 2],
@@ -56,7 +63,7 @@ impl Method {
             Self::Full => "full",
             Self::Lite => "lite",
             Self::Temporal => "temporal",
-Self::Spatial => "spatial",
+            Self::Spatial => "spatial",
         }
     }
 
@@ -68,7 +75,7 @@ Self::Spatial => "spatial",
     /// The methods that can run on an adapter, best picture first.
     pub fn available(adapter: &wgpu::Adapter) -> Vec<Self> {
         let capabilities = Capabilities::from_limits(&adapter.limits());
- let runs = |&method: &Self| capabilities.check(method).is_ok();
+        let runs = |&method: &Self| capabilities.check(method).is_ok();
         Self::ALL.into_iter().filter(runs).collect()
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::{
     Error, Image, Method, Pipelines, Role,
-    backend::{Plan, Resource, Texture},
-    executor::Executor,
+    backend::{Plan, Texture},
+    executor::{Executor, Held},
     frame::copy_for_any_texture,
 };
 
@@ -109,11 +109,13 @@ impl MaskGenerator {
         mask: &ReactiveMask<'_>,
     ) -> Result<(), Error> {
         let plan = Plan::reactive_mask(mask)?;
-        let image_of = |resource| match resource {
-            Resource::Caller(role) => mask.image(role),
-            Resource::Owned(_) => None,
-        };
-        self.executor.record(encoder, &plan, image_of, None);
+        self.executor.record(
+            encoder,
+            &plan,
+            |role| mask.image(role),
+            &Held::default(),
+            None,
+        );
         Ok(())
     }
 }

@@ -85,8 +85,10 @@ impl Role {
         Self::Transparency,
         Self::Exposure,
         Self::Opaque,
- Self::Output,
- Self::OutputDepth, Self::OutputMotion, Self::OutputMask,
+        Self::Output,
+        Self::OutputDepth,
+        Self::OutputMotion,
+        Self::OutputMask,
     ];
 
     /// The name of the field in [`Frame`](crate::Frame), as errors give it.
@@ -99,9 +101,9 @@ impl Role {
             Self::Transparency => "transparency",
             Self::Exposure => "exposure",
             Self::Opaque => "opaque",
-Self::Output | Self::OutputMask => "output",
-Self::OutputDepth => "output_depth",
-Self::OutputMotion => "output_motion",
+            Self::Output | Self::OutputMask => "output",
+            Self::OutputDepth => "output_depth",
+            Self::OutputMotion => "output_motion",
         }
     }
 
@@ -126,6 +128,9 @@ Self::OutputMotion => "output_motion",
 
     /// Whether the library writes the texture.
     pub const fn is_output(self) -> bool {
-        matches!(self, Self::Output | Self::OutputDepth | Self::OutputMotion | Self::OutputMask)
+        matches!(
+            self,
+            Self::Output | Self::OutputDepth | Self::OutputMotion | Self::OutputMask
+        )
     }
 }

@@ -1,6 +1,10 @@
 //! Sharpening on its own, without upscaling.
 
-use crate::{ColorSpace, Error, Image, Method, Pipelines, Role, backend::{Plan, Resource}, executor::Executor};
+use crate::{
+    ColorSpace, Error, Image, Method, Pipelines, Role,
+    backend::Plan,
+    executor::{Executor, Held},
+};
 
 /// One picture to sharpen. Start from [`Sharpen::new`].
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +32,14 @@ impl<'a> Sharpen<'a> {
             color_space: ColorSpace::Linear,
         }
     }
+
+    pub(crate) fn image(&self, role: Role) -> Option<Image<'a>> {
+        match role {
+            Role::Color => Some(self.color),
+            Role::Output => Some(self.output),
+            _ => None,
+        }
+    }
 }
 
 /// Contrast-adaptive sharpening: the filter behind [`Frame::sharpness`](crate::Frame::sharpness).
@@ -53,11 +65,13 @@ impl Sharpener {
         job: &Sharpen<'_>,
     ) -> Result<(), Error> {
         let plan = Plan::sharpen(job)?;
-        let image_of = |resource| match resource {
-            Resource::Caller(Role::Output) => Some(job.output),
-            _ => Some(job.color),
-        };
-        self.executor.record(encoder, &plan, image_of, None);
+        self.executor.record(
+            encoder,
+            &plan,
+            |role| job.image(role),
+            &Held::default(),
+            None,
+        );
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use crate::{
     CameraMotion, Config, Error, Frame, Image, Memory, Method, Observation, Observer, Pipelines,
     Warning,
     backend::{Owned, Plan, Resource, Timeline},
-    executor::{Executor, OwnedTextures},
+    executor::{Executor, Held},
     validate,
 };
 
@@ -15,7 +15,7 @@ impl<F: FnMut(&Warning) + wgpu::WasmNotSendSync> WarningSink for F {}
 pub struct Upscaler {
     timeline: Timeline,
     executor: Executor,
-    textures: OwnedTextures,
+    held: Held,
     pass_names: Vec<&'static str>,
     observers: Vec<Box<dyn Observer>>,
     warn: Box<dyn WarningSink>,
@@ -29,7 +29,7 @@ impl Upscaler {
         let mut upscaler = Self {
             timeline: Timeline::new(pipelines.capabilities(), config)?,
             executor: Executor::new(pipelines),
-            textures: OwnedTextures::default(),
+            held: Held::default(),
             pass_names: Vec::new(),
             observers: Vec::new(),
             warn: Box::new(|warning: &Warning| log::warn!("{warning}")),
@@ -55,12 +55,9 @@ impl Upscaler {
         self.follow_timeline();
         let plan = plan?;
 
-        let image_of = |resource| match resource {
-            Resource::Caller(role) => frame.image(role),
-            Resource::Owned(owned) => self.textures.get(owned).map(Image::from),
-        };
+        let image_of = |role| frame.image(role);
         self.executor
-            .record(encoder, &plan, image_of, frame.timestamps);
+            .record(encoder, &plan, image_of, &self.held, frame.timestamps);
         self.pass_names.clear();
         self.pass_names
             .extend(plan.passes.iter().map(|pass| pass.kernel.name()));
@@ -93,6 +90,11 @@ impl Upscaler {
         self.follow_timeline();
     }
 
+    /// Makes the next frame forget the history, as [`Frame::reset`] does.
+    pub fn reset(&mut self) {
+        self.timeline.forget_history();
+    }
+
     /// The settings in force.
     pub fn config(&self) -> &Config {
         self.timeline.config()
@@ -122,17 +124,22 @@ impl Upscaler {
 
     fn follow_timeline(&mut self) {
         let device = self.executor.pipelines.device();
-        if self.textures.follow(device, &self.timeline) {
-            self.executor.forget_textures();
+        if self.held.follow(device, &self.timeline) {
+            self.executor.forget_bind_groups();
         }
         for warning in self.timeline.take_warnings() {
             (self.warn)(&warning);
         }
     }
 
-    fn show_observers(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame<'_>, plan: &Plan) {
+    fn show_observers(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame<'_>,
+        plan: &Plan,
+    ) {
         let made = |owned| {
-            let texture = self.textures.get(owned).map(Image::from);
+            let texture = self.held.texture(owned).map(Image::from);
             texture.filter(|_| plan.binds(Resource::Owned(owned)))
         };
         let frame = &Frame {

@@ -1,9 +1,11 @@
 //! Refuses misuse before anything is recorded.
 
 use crate::{
-    Camera, ColorSpace, Config, DepthMode, Error, Exposure, Frame, Image, MotionSize, ReactiveMask, ReactiveOptions, Role, Sharpen, SourceRect, Timestamps,
+    Camera, ColorSpace, Config, DepthMode, Error, Exposure, Frame, Image, MotionSize, ReactiveMask,
+    ReactiveOptions, Role, Sharpen, SourceRect, Timestamps,
     backend::{Capabilities, Format, Texture, TextureInfo, Usages},
-    error::require, plan::{CELL_PIXELS, Target},
+    error::require,
+    plan::{CELL_PIXELS, Target},
 };
 
 /// Past 0.5 by a little, so that rounding in the caller's own sequence is not an error.
@@ -37,7 +39,8 @@ pub(crate) fn frame<T: Texture>(config: &Config, frame: &Frame<'_, T>) -> Result
     if let Some(output) = frame.output_depth {
         let format = output.texture.info().format;
         require!(
-            config.depth != DepthMode::Linear || matches!(format, Format::R32Float | Format::R16Float),
+            config.depth != DepthMode::Linear
+                || matches!(format, Format::R32Float | Format::R16Float),
             "output_depth",
             "R32Float or R16Float, since linear depth passes 1",
             "{format:?}"
@@ -48,12 +51,7 @@ pub(crate) fn frame<T: Texture>(config: &Config, frame: &Frame<'_, T>) -> Result
 
 pub(crate) fn sharpen(job: &Sharpen<'_>) -> Result<(), Error> {
     sharpness(job.sharpness)?;
-    let image_of = |role| match role {
-        Role::Color => Some(job.color),
-        Role::Output => Some(job.output),
-        _ => None,
-    };
-    images_of_one_size(image_of, job.size, job.color_space)
+    images_of_one_size(|role| job.image(role), job.size, job.color_space)
 }
 
 pub(crate) fn reactive_mask<T: Texture>(mask: &ReactiveMask<'_, T>) -> Result<(), Error> {
@@ -83,10 +81,16 @@ fn sizes<T>(config: &Config, frame: &Frame<'_, T>) -> Result<(), Error> {
     size("output_size", output_size, config.max_output_size, reason)?;
 
     let (method, max_ratio) = (config.method, config.method.max_ratio());
-    let least = if method.is_temporal() { "a third" } else { "a quarter" };
+    let least = if method.is_temporal() {
+        "a third"
+    } else {
+        "a quarter"
+    };
     let Some(source) = frame.source else {
         // Rounding the render size down can put the ratio a little over the largest.
-        let in_ratio = |axis: usize| (output_size[axis] / max_ratio..=output_size[axis]).contains(&render_size[axis]);
+        let in_ratio = |axis: usize| {
+            (output_size[axis] / max_ratio..=output_size[axis]).contains(&render_size[axis])
+        };
         require!(
             in_ratio(0) && in_ratio(1),
             "render_size",
@@ -95,7 +99,12 @@ fn sizes<T>(config: &Config, frame: &Frame<'_, T>) -> Result<(), Error> {
         );
         return Ok(());
     };
-    require!(!method.is_temporal(), "source", "none, which only spatial takes", "one for {method}");
+    require!(
+        !method.is_temporal(),
+        "source",
+        "none, which only spatial takes",
+        "one for {method}"
+    );
     let SourceRect { origin, size } = source;
     let fits = |axis: usize| {
         let [render, output] = [render_size[axis], output_size[axis]].map(|side| side as f32);
@@ -118,10 +127,20 @@ fn inputs_present<T>(config: &Config, frame: &Frame<'_, T>) -> Result<(), Error>
     let method = config.method.is_temporal().then_some(config.method.name());
     let needs_motion = method.or(frame.output_motion.map(|_| "output_motion"));
     if let Some(user) = needs_motion.or(frame.output_depth.map(|_| "output_depth")) {
-        require!(frame.depth.is_some(), "depth", "a texture, for {user}", "none");
+        require!(
+            frame.depth.is_some(),
+            "depth",
+            "a texture, for {user}",
+            "none"
+        );
     }
     if let Some(user) = needs_motion {
-        require!(frame.motion.is_some() || frame.camera.is_some(), "motion", "a texture or a camera, for {user}", "neither");
+        require!(
+            frame.motion.is_some() || frame.camera.is_some(),
+            "motion",
+            "a texture or a camera, for {user}",
+            "neither"
+        );
     }
     Ok(())
 }
@@ -147,6 +166,13 @@ fn values<T>(config: &Config, frame: &Frame<'_, T>) -> Result<(), Error> {
     if let Some(strength) = frame.sharpness {
         sharpness(strength)?;
     }
+    let scale = frame.reactive_scale;
+    require!(
+        scale.is_finite() && scale >= 0.0,
+        "reactive_scale",
+        "a finite number from 0 up",
+        "{scale}"
+    );
     if let Some(given) = &frame.camera {
         camera(given, config.depth)?;
     }
@@ -155,7 +181,11 @@ fn values<T>(config: &Config, frame: &Frame<'_, T>) -> Result<(), Error> {
 
 fn camera(camera: &Camera, depth: DepthMode) -> Result<(), Error> {
     let numbers = [camera.view, camera.projection];
-    let is_finite = numbers.as_flattened().as_flattened().iter().all(|number| number.is_finite());
+    let is_finite = numbers
+        .as_flattened()
+        .as_flattened()
+        .iter()
+        .all(|number| number.is_finite());
     require!(
         is_finite && camera.is_invertible(depth),
         "camera",
@@ -166,9 +196,15 @@ fn camera(camera: &Camera, depth: DepthMode) -> Result<(), Error> {
 }
 
 fn reactive_options(name: &'static str, options: ReactiveOptions) -> Result<(), Error> {
-    let numbers = [options.scale, options.threshold, options.binary_value.unwrap_or(0.0)];
+    let numbers = [
+        options.scale,
+        options.threshold,
+        options.binary_value.unwrap_or(0.0),
+    ];
     require!(
-        numbers.iter().all(|number| number.is_finite() && *number >= 0.0),
+        numbers
+            .iter()
+            .all(|number| number.is_finite() && *number >= 0.0),
         name,
         "finite numbers from 0 up",
         "{options:?}"
@@ -219,12 +255,7 @@ fn positive(name: &'static str, value: f32) -> Result<(), Error> {
     Ok(())
 }
 
-fn size(
-    name: &'static str,
-    size: [u32; 2],
-    max: [u32; 2],
-    reason: &str,
-) -> Result<(), Error> {
+fn size(name: &'static str, size: [u32; 2], max: [u32; 2], reason: &str) -> Result<(), Error> {
     let fits = (1..=max[0]).contains(&size[0]) && (1..=max[1]).contains(&size[1]);
     require!(fits, name, "from [1, 1] to {max:?} ({reason})", "{size:?}");
     Ok(())
@@ -244,7 +275,15 @@ fn image<T: Texture>(
     } = image;
     let name = role.name();
 
-    let TextureInfo { layers, mip_levels, samples, is_2d, format, usage, .. } = texture.info();
+    let TextureInfo {
+        layers,
+        mip_levels,
+        samples,
+        is_2d,
+        format,
+        usage,
+        ..
+    } = texture.info();
 
     let formats = role.formats();
     require!(
@@ -260,7 +299,8 @@ fn image<T: Texture>(
         "{format:?}"
     );
 
-    let is_possible = |&needed: &Usages| needed != Usages::STORAGE_BINDING || Target::can_store(format);
+    let is_possible =
+        |&needed: &Usages| needed != Usages::STORAGE_BINDING || Target::can_store(format);
     let usages = role.usages().iter().copied().filter(is_possible);
     if !usages.clone().any(|needed| usage.contains(needed)) {
         let needed: Vec<_> = usages.map(usage_names).collect();
@@ -300,13 +340,20 @@ fn image<T: Texture>(
 }
 
 /// Graphics APIs track whole layers and levels, so separate rectangles of one are not apart.
-fn outputs_apart<'a, T: Texture + 'a>(image_of: impl Fn(Role) -> Option<Image<'a, T>>) -> Result<(), Error> {
+fn outputs_apart<'a, T: Texture + 'a>(
+    image_of: impl Fn(Role) -> Option<Image<'a, T>>,
+) -> Result<(), Error> {
     let place = |role| image_of(role).map(|image| (image.texture, image.layer, image.mip_level));
     for (index, output) in Role::ALL.into_iter().enumerate() {
         if let Some(written) = place(output).filter(|_| output.is_output()) {
             for other in &Role::ALL[..index] {
                 let name = other.name();
-                require!(place(*other) != Some(written), output.name(), "a texture, layer or mip level of its own", "the same as {name}");
+                require!(
+                    place(*other) != Some(written),
+                    output.name(),
+                    "a texture, layer or mip level of its own",
+                    "the same as {name}"
+                );
             }
         }
     }

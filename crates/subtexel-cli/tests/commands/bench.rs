@@ -9,7 +9,7 @@ fn every_method_gets_a_row() {
         table.contains("32x18 to 64x36") && !table.contains("failed"),
         "{table}"
     );
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         assert!(
             table.lines().any(|line| line.starts_with(method.name())),
             "{table}"

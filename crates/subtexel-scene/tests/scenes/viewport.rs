@@ -93,7 +93,7 @@ fn every_pixel_is_right_after_resizing_with_a_stale_render_size() {
     for size in [[31, 17], [1, 1], [400, 9]] {
         display.viewport.resize(size).unwrap();
         assert!(display.viewport.resize([0, 5]).is_err());
-        let methods = Method::ALL.map(Upscaling::Subtexel);
+        let methods = Method::TEMPORAL.map(Upscaling::Subtexel);
         for upscaling in [Upscaling::Native, Upscaling::Bilinear]
             .into_iter()
             .chain(methods)

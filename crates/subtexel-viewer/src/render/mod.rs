@@ -229,7 +229,7 @@ fn compile_methods(gpu: &Gpu, pipelines: &Pipelines) -> Result<()> {
         ..Frame::new(&inputs.color, &inputs.depth, &inputs.motion, &output)
     };
     let mut upscaler = Upscaler::new(pipelines, &Config::new(size, size))?;
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         upscaler.set_method(method);
         upscaler.prepare(&sharpened)?;
     }

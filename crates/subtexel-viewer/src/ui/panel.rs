@@ -58,7 +58,7 @@ fn buttons(ui: &mut Ui, session: &mut Session) {
 
 fn upscaling(ui: &mut Ui, session: &mut Session) {
     let settings = &mut session.settings;
-    let methods = Method::ALL.map(|method| (method, method.name()));
+    let methods = Method::TEMPORAL.map(|method| (method, method.name()));
     switched_row(ui, "Upscaling", &mut settings.upscaling, |ui: &mut Ui| {
         list(ui, "method", &mut settings.method, methods)
     });

@@ -23,8 +23,10 @@ fn difference(a: &RgbImage, b: &RgbImage, columns: std::ops::Range<u32>) -> f32 
 fn the_keyboard_works_every_setting() {
     let folder = tempfile::tempdir().unwrap();
     let desktop = Desktop::start(folder.path(), &["--scene", "jitter", "--size", "120x90"]);
-    let default = Method::ALL.iter().position(|&m| m == Method::default());
-    let next_method = Method::ALL[(default.unwrap() + 1) % Method::ALL.len()];
+    let default = Method::TEMPORAL
+        .iter()
+        .position(|&m| m == Method::default());
+    let next_method = Method::TEMPORAL[(default.unwrap() + 1) % Method::TEMPORAL.len()];
     for (keys, result) in [
         ("e", "Balanced, 70x52 to 120x90"),
         ("q q", "Native AA, 120x90 to 120x90"),

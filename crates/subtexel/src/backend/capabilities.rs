@@ -61,7 +61,9 @@ impl Capabilities {
             kernels.iter().map(|&kernel| need(kernel) as u64).max()
         };
         let textures = |kernel: Kernel, stored: bool| {
-            let counts = |(_, access): &(_, Access)| matches!(access, Access::Store(_)) == stored;
+            let counts = |(_, access): &(_, Access)| {
+                *access != Access::Buffer && matches!(access, Access::Store(_)) == stored
+            };
             kernel.bindings().into_iter().filter(counts).count()
         };
         let weights = model::widths(method).map(|widths| Arithmetic::Int8.weight_bytes(widths));

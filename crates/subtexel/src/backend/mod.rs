@@ -4,7 +4,7 @@
 //! 2. Describe each frame as a [`Frame`](crate::Frame) of your own [`Texture`] type.
 //! 3. [`Timeline::advance`] validates it, and gives a [`Plan`]: constants, and a list of passes.
 //! 4. Hold a texture, cleared to zero and both sampled and stored to, for every [`Owned`] that
-//!    [`Timeline::layout`] gives a layout for.
+//!    [`Timeline::layout`] gives a layout for, and a buffer of [`Timeline::buffer_bytes`].
 //! 5. Run each [`Pass`] in order. Each sees what those before it wrote.
 //!
 //! | Group | Binding | Holds |

@@ -23,7 +23,8 @@ pub struct TextureInfo {
     pub is_2d: bool,
     /// The format that it is viewed in.
     pub format: Format,
-    /// What it may be used for.
+    /// What it may be used for. An sRGB output with `STORAGE_BINDING` is stored to through a view
+    /// of its plain twin, as [`Access::Store`](super::Access::Store) names it.
     pub usage: Usages,
 }
 
@@ -44,6 +45,11 @@ impl TextureInfo {
 
 impl Texture for wgpu::Texture {
     fn info(&self) -> TextureInfo {
+        let mut usage = self.usage();
+        // A view in the plain format would have had to be asked for when the texture was made.
+        if self.format().is_srgb() {
+            usage.remove(Usages::STORAGE_BINDING);
+        }
         TextureInfo {
             size: [self.width(), self.height()],
             layers: self.depth_or_array_layers(),
@@ -51,7 +57,7 @@ impl Texture for wgpu::Texture {
             samples: self.sample_count(),
             is_2d: self.dimension() == wgpu::TextureDimension::D2,
             format: self.format(),
-            usage: self.usage(),
+            usage,
         }
     }
 }

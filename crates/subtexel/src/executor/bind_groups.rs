@@ -30,7 +30,7 @@ impl Subresource {
 
     pub fn view(&self, usage: wgpu::TextureUsages) -> wgpu::TextureView {
         let is_attachment = usage == wgpu::TextureUsages::RENDER_ATTACHMENT;
-let reads_depth = self.texture.format().has_depth_aspect() && !is_attachment;
+        let reads_depth = self.texture.format().has_depth_aspect() && !is_attachment;
         self.texture.create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(wgpu::TextureViewDimension::D2),
             usage: Some(usage),
@@ -68,11 +68,13 @@ impl BindGroups {
             .retain(|entry| self.frame - entry.last_frame <= KEEP_FRAMES);
     }
 
+    /// `buffer` is no part of the key, so the cache must be dropped with it.
     pub fn get<'a>(
         &mut self,
         device: &wgpu::Device,
         layout: &Layout,
         images: impl Iterator<Item = Image<'a>> + Clone,
+        buffer: Option<&wgpu::Buffer>,
     ) -> &wgpu::BindGroup {
         let found = self.entries.iter().position(|entry| {
             entry.layout == layout.group
@@ -84,7 +86,7 @@ impl BindGroups {
         });
         let index = found.unwrap_or_else(|| {
             let textures: Vec<_> = images.map(Subresource::of).collect();
-            let group = create(device, layout, &textures);
+            let group = create(device, layout, &textures, buffer);
             self.entries.push(Entry {
                 layout: layout.group.clone(),
                 textures,
@@ -98,19 +100,27 @@ impl BindGroups {
     }
 }
 
-fn create(device: &wgpu::Device, layout: &Layout, textures: &[Subresource]) -> wgpu::BindGroup {
-    let view = |(texture, access): (&Subresource, &Access)| match access {
-        Access::Store(_) => texture.view(wgpu::TextureUsages::STORAGE_BINDING),
-        _ => texture.view(wgpu::TextureUsages::TEXTURE_BINDING),
+fn create(
+    device: &wgpu::Device,
+    layout: &Layout,
+    textures: &[Subresource],
+    buffer: Option<&wgpu::Buffer>,
+) -> wgpu::BindGroup {
+    let mut textures = textures.iter();
+    let view = |access: &Access| match access {
+        Access::Buffer => None,
+        Access::Store(_) => Some(textures.next()?.view(wgpu::TextureUsages::STORAGE_BINDING)),
+        _ => Some(textures.next()?.view(wgpu::TextureUsages::TEXTURE_BINDING)),
     };
-    let views: Vec<_> = textures.iter().zip(&layout.accesses).map(view).collect();
-    let entry = |(view, binding)| wgpu::BindGroupEntry {
-        binding,
-        resource: wgpu::BindingResource::TextureView(view),
-    };
+    let views: Vec<_> = layout.accesses.iter().map(view).collect();
+    let resources = views.iter().filter_map(|view| match view {
+        Some(view) => Some(wgpu::BindingResource::TextureView(view)),
+        None => buffer.map(wgpu::Buffer::as_entire_binding),
+    });
+    let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
     device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: Some("subtexel textures"),
         layout: &layout.group,
-        entries: &views.iter().zip(0..).map(entry).collect::<Vec<_>>(),
+        entries: &resources.zip(0..).map(entry).collect::<Vec<_>>(),
     })
 }

@@ -2,24 +2,24 @@
 
 mod bind_groups;
 mod capabilities;
+mod held;
 mod pipelines;
 mod slots;
-mod textures;
 mod weights;
 
-pub use capabilities::{check_support, preferred_features};
 #[cfg(test)]
 pub(crate) use capabilities::matrix_support;
+pub use capabilities::{check_support, preferred_features};
+pub(crate) use held::Held;
 pub use pipelines::{Pipelines, Tuning};
 pub(crate) use slots::FIRST_SLOTS_BYTES;
-pub(crate) use textures::OwnedTextures;
 
 use bind_groups::{BindGroups, Subresource};
 use pipelines::Pipeline;
 use slots::Slots;
 
 use crate::{
-    Image, Timestamps,
+    Image, Role, Timestamps,
     backend::{Plan, Resource, Usages},
 };
 
@@ -48,7 +48,7 @@ impl Executor {
     }
 
     /// Drops the bind groups, which keep their textures alive.
-    pub fn forget_textures(&mut self) {
+    pub fn forget_bind_groups(&mut self) {
         self.bind_groups = BindGroups::default();
     }
 
@@ -56,7 +56,8 @@ impl Executor {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         plan: &Plan,
-        image_of: impl Fn(Resource) -> Option<Image<'a>>,
+        image_of: impl Fn(Role) -> Option<Image<'a>>,
+        held: &Held,
         timestamps: Option<Timestamps<'_>>,
     ) {
         let Self {
@@ -64,7 +65,12 @@ impl Executor {
             slots,
             bind_groups,
         } = self;
-        let image_of = |resource| image_of(resource).expect("a plan binds only what exists");
+        let caller = |role| image_of(role).expect("a plan binds only what the frame has");
+        let image = |&resource| match resource {
+            Resource::Caller(role) => Some(caller(role)),
+            Resource::Owned(owned) => held.texture(owned).map(Image::from),
+            Resource::Buffer => None,
+        };
         let frame_group = slots.lease(pipelines, encoder, plan.constants());
         bind_groups.next_frame();
         // Dispatches share a compute pass, which is cheaper, unless each is to be timed.
@@ -72,8 +78,13 @@ impl Executor {
 
         for (pass, index) in plan.passes.iter().zip(0..) {
             let compiled = pipelines.get(pass.kernel);
-            let images = pass.resources.iter().map(|&resource| image_of(resource));
-            let textures = bind_groups.get(pipelines.device(), &compiled.layout, images);
+            let images = pass.resources.iter().filter_map(image);
+            let textures = bind_groups.get(
+                pipelines.device(),
+                &compiled.layout,
+                images,
+                held.buffer.as_ref(),
+            );
             let queries = timestamps.map(|at| (at.query_set, at.first + 2 * index));
             match &compiled.pipeline {
                 Pipeline::Compute(pipeline) => {
@@ -91,7 +102,7 @@ impl Executor {
                 }
                 Pipeline::Render(pipeline, role) => {
                     open_pass = None;
-                    let target = image_of(Resource::Caller(*role));
+                    let target = caller(*role);
                     let ([left, top], [width, height]) = (target.origin, pass.threads);
                     let mut draw = begin_draw(encoder, pass.kernel.name(), target, queries);
                     draw.set_scissor_rect(left, top, width, height);

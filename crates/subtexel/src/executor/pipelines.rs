@@ -6,7 +6,10 @@ use std::{
 };
 
 use super::{capabilities::capabilities, weights};
-use crate::{Method, Model, Role, backend::{Access, Arithmetic, Capabilities, Kernel}};
+use crate::{
+    Method, Model, Role,
+    backend::{Access, Arithmetic, Capabilities, Kernel},
+};
 
 /// The compiled shaders of one device. Create it once; clones share everything.
 ///
@@ -83,7 +86,7 @@ impl Pipelines {
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let stages = wgpu::ShaderStages::COMPUTE | wgpu::ShaderStages::FRAGMENT;
         let shared = Arc::new(Shared {
-capabilities,
+            capabilities,
             arithmetic,
             weights_layout: group_layout(
                 device,
@@ -143,8 +146,8 @@ capabilities,
     }
 
     pub(crate) fn capabilities(&self) -> &Capabilities {
-&self.shared.capabilities
-}
+        &self.shared.capabilities
+    }
 
     pub(crate) fn queue(&self) -> &wgpu::Queue {
         &self.shared.queue
@@ -185,7 +188,7 @@ capabilities,
     }
 
     fn compile(&self, kernel: Kernel) -> Compiled {
-let attachment = kernel.attachment();
+        let attachment = kernel.attachment();
         let device = &self.shared.device;
         let label = Some(kernel.name());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -232,31 +235,44 @@ let attachment = kernel.attachment();
                     cache: None,
                 },
             )),
-            Some((role, format)) => { let depth_stencil = format.has_depth_aspect().then(|| wgpu::DepthStencilState { format, depth_write_enabled: Some(true), depth_compare: Some(wgpu::CompareFunction::Always), stencil: Default::default(), bias: Default::default() });
-let colors = [Some(format.into())];
- Pipeline::Render(device.create_render_pipeline(
-                &wgpu::RenderPipelineDescriptor {
-                    label,
-                    layout: Some(&layout),
-                    vertex: wgpu::VertexState {
-                        module,
-                        entry_point: Some(Kernel::VERTEX_ENTRY_POINT),
-                        compilation_options: Default::default(),
-                        buffers: &[],
-                    },
-                    fragment: Some(wgpu::FragmentState {
-                        module,
-                        entry_point: Some(kernel.entry_point()),
-                        compilation_options,
-                        targets: if depth_stencil.is_some() { &[] } else { &colors },
+            Some((role, format)) => {
+                let depth_stencil = format.has_depth_aspect().then(|| wgpu::DepthStencilState {
+                    format,
+                    depth_write_enabled: Some(true),
+                    depth_compare: Some(wgpu::CompareFunction::Always),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                });
+                let colors = [Some(format.into())];
+                Pipeline::Render(
+                    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                        label,
+                        layout: Some(&layout),
+                        vertex: wgpu::VertexState {
+                            module,
+                            entry_point: Some(Kernel::VERTEX_ENTRY_POINT),
+                            compilation_options: Default::default(),
+                            buffers: &[],
+                        },
+                        fragment: Some(wgpu::FragmentState {
+                            module,
+                            entry_point: Some(kernel.entry_point()),
+                            compilation_options,
+                            targets: if depth_stencil.is_some() {
+                                &[]
+                            } else {
+                                &colors
+                            },
+                        }),
+                        primitive: Default::default(),
+                        depth_stencil,
+                        multisample: Default::default(),
+                        multiview_mask: None,
+                        cache: None,
                     }),
-                    primitive: Default::default(),
-                    depth_stencil,
-                    multisample: Default::default(),
-                    multiview_mask: None,
-                    cache: None,
-                },
-            ), role) }
+                    role,
+                )
+            }
         };
         Compiled {
             pipeline,
@@ -277,6 +293,11 @@ fn binding_type(access: Access) -> wgpu::BindingType {
         Access::Load => sampled(wgpu::TextureSampleType::Float { filterable: false }),
         Access::Filter => sampled(wgpu::TextureSampleType::Float { filterable: true }),
         Access::LoadUint => sampled(wgpu::TextureSampleType::Uint),
+        Access::Buffer => wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Storage { read_only: false },
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        },
         Access::Store(format) => wgpu::BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
             format,

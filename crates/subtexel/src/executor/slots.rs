@@ -63,9 +63,7 @@ impl Slots {
             self.0.len() - 1
         });
         let slot = &self.0[index];
-        pipelines
-            .queue()
-            .write_buffer(&slot.buffer, 0, constants);
+        pipelines.queue().write_buffer(&slot.buffer, 0, constants);
         let lease = Arc::clone(&slot.lease);
         encoder.on_submitted_work_done(move || drop(lease));
         &slot.group

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use super::{Job, Owned};
 use crate::{
-    CameraMotion, ColorSpace, Config, DepthMode, Image, MotionSize, ReactiveMask, ReactiveOptions, Role, Sharpen, ToneMap,
+    CameraMotion, ColorSpace, Config, DepthMode, Image, MotionSize, ReactiveMask, ReactiveOptions,
+    Role, Sharpen, ToneMap,
     backend::{Format, Resource, Texture},
     diagnostics::REMEMBERED_JITTERS,
     matrix,
@@ -101,8 +102,14 @@ uniform_block! {
     source_transfer: u32 = "u32",
     output_transfer: u32 = "u32",
     flags: u32 = "u32",
+    /// This frame's place in the records of `watch.wgsl`.
+    slot: u32 = "u32",
+    /// How many frames ago the same samples of a still scene were taken, or 0 if never.
+    jitter_lag: u32 = "u32",
+    /// Multiplies the reactive mask.
+    reactive_scale: f32 = "f32",
     /// WGSL rounds the block up to whole vectors.
-    padding: u32 = "u32",
+    padding: [u32; 2] = "vec2u",
 }
 
 /// Declares each bit of `flags`, for Rust and by its name for WGSL.
@@ -138,7 +145,10 @@ flags! {
 }
 
 fn bits(flags: &[(u32, bool)]) -> u32 {
-    flags.iter().map(|&(bit, is_set)| bit * u32::from(is_set)).sum()
+    flags
+        .iter()
+        .map(|&(bit, is_set)| bit * u32::from(is_set))
+        .sum()
 }
 
 impl Constants {
@@ -146,17 +156,26 @@ impl Constants {
         let previous = previous.filter(|_| !job.reset);
         let flags = bits(&[
             (RESET, previous.is_none()),
-            (HAS_REACTIVE, job.has(Role::Reactive) || job.generates_mask()),
+            (
+                HAS_REACTIVE,
+                job.has(Role::Reactive) || job.generates_mask(),
+            ),
             (HAS_TRANSPARENCY, job.has(Role::Transparency)),
             (HAS_EXPOSURE_TEXEL, job.exposure.is_none()),
             (OUTPUT_SIZE_MOTION, config.motion_size == MotionSize::Output),
             (LINEAR_DEPTH, config.depth == DepthMode::Linear),
             (WRITE_OUTPUT, job.direct_output().is_some()),
             (KEEP_ALPHA, config.alpha),
-            (NEW_METHOD, previous.is_some_and(|previous| previous.method != job.method)),
+            (
+                NEW_METHOD,
+                previous.is_some_and(|previous| previous.method != job.method),
+            ),
             (MEASURED_EXPOSURE, job.measures_exposure()),
             (HAS_GIVEN_MOTION, job.has(Role::Motion)),
-            (FILL_ZERO_MOTION, job.camera_motion == CameraMotion::WhereZero),
+            (
+                FILL_ZERO_MOTION,
+                job.camera_motion == CameraMotion::WhereZero,
+            ),
             (HAS_GIVEN_REACTIVE, job.has(Role::Reactive)),
             (HAS_GUIDE, job.method.is_temporal()),
         ]);
@@ -168,7 +187,7 @@ impl Constants {
         };
         let output_size = job.output_size.map(|side| side as f32);
         let output_per_render = [0, 1].map(|axis| output_size[axis] / job.source.size[axis]);
-let motion_scale = [0, 1].map(|axis| job.motion_scale[axis] * output_per_render[axis]);
+        let motion_scale = [0, 1].map(|axis| job.motion_scale[axis] * output_per_render[axis]);
         let output_per_previous_render = quotient(job.output_size, previous.render_size);
         let jitter_in_motion = |axis: usize| {
             previous.jitter[axis] * output_per_previous_render[axis]
@@ -183,18 +202,19 @@ let motion_scale = [0, 1].map(|axis| job.motion_scale[axis] * output_per_render[
             reactive_origin: origin(Role::Reactive),
             transparency_origin: origin(Role::Transparency),
             exposure_origin: origin(Role::Exposure),
-opaque_origin: origin(Role::Opaque),
-output_origin: origin(Role::Output),
-output_depth_origin: origin(Role::OutputDepth),
-output_motion_origin: origin(Role::OutputMotion),
-given_motion_origin: given_origin(Role::Motion),
-given_reactive_origin: given_origin(Role::Reactive),
-window_origin: job.source.origin,
+            opaque_origin: origin(Role::Opaque),
+            output_origin: origin(Role::Output),
+            output_depth_origin: origin(Role::OutputDepth),
+            output_motion_origin: origin(Role::OutputMotion),
+            given_motion_origin: given_origin(Role::Motion),
+            given_reactive_origin: given_origin(Role::Reactive),
+            window_origin: job.source.origin,
             jitter: job.jitter,
             output_per_render,
-render_per_output: [0, 1].map(|axis| job.source.size[axis] / output_size[axis]),
-motion_scale,
-stored_per_motion: motion_scale.map(|scale| if scale == 0.0 { 0.0 } else { scale.recip() }),
+            render_per_output: [0, 1].map(|axis| job.source.size[axis] / output_size[axis]),
+            motion_scale,
+            stored_per_motion: motion_scale
+                .map(|scale| if scale == 0.0 { 0.0 } else { scale.recip() }),
             motion_offset: [0, 1].map(|axis| {
                 if config.motion_has_jitter {
                     -jitter_in_motion(axis)
@@ -219,6 +239,7 @@ stored_per_motion: motion_scale.map(|scale| if scale == 0.0 { 0.0 } else { scale
             },
             sharpness: job.sharpness.unwrap_or(0.0),
             pre_exposure: job.pre_exposure,
+            reactive_scale: job.reactive_scale,
             debug_view: job.debug_view.map_or(0, |view| view as u32),
             input_transfer: job.transfer(Role::Color, config) as u32,
             opaque_transfer: job.transfer(Role::Opaque, config) as u32,
@@ -258,6 +279,10 @@ stored_per_motion: motion_scale.map(|scale| if scale == 0.0 { 0.0 } else { scale
         .with_mask_options(mask.options)
     }
 
+    pub fn set_cycle(&mut self, slot: u32, jitter_lag: u32) {
+        (self.slot, self.jitter_lag) = (slot, jitter_lag);
+    }
+
     pub fn set_jitters(&mut self, jitters: &VecDeque<[f32; 2]>) {
         self.jitter_count = jitters.len() as u32;
         for (packed, jitter) in self.jitters.as_flattened_mut().iter_mut().zip(jitters) {
@@ -281,7 +306,8 @@ stored_per_motion: motion_scale.map(|scale| if scale == 0.0 { 0.0 } else { scale
     /// A camera that the last frame lacked counts as still.
     fn with_cameras(mut self, job: &Job, previous: &Job, depth: DepthMode) -> Self {
         if let Some(camera) = job.camera.filter(|_| job.derives_motion() || job.probe)
-            && let Some(reprojection) = camera.reprojection(&previous.camera.unwrap_or(camera), depth)
+            && let Some(reprojection) =
+                camera.reprojection(&previous.camera.unwrap_or(camera), depth)
         {
             self.camera_change = matrix::narrow(reprojection.change);
             self.sky_depth = reprojection.sky.map(|factor| factor as f32);

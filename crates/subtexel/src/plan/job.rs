@@ -20,13 +20,13 @@ impl Target {
     pub fn of<T: Texture>(image: Image<'_, T>) -> Self {
         let info = image.texture.info();
         match info.usage.contains(Usages::STORAGE_BINDING) && Self::can_store(info.format) {
-            true => Self::Storage(info.format),
+            true => Self::Storage(info.format.remove_srgb_suffix()),
             false => Self::Attachment(info.format),
         }
     }
 
     pub fn can_store(format: Format) -> bool {
-        !format.is_srgb() && !format.has_depth_aspect()
+        !format.has_depth_aspect()
     }
 }
 
@@ -52,6 +52,7 @@ pub(crate) struct Job {
     pub camera: Option<Camera>,
     pub camera_motion: CameraMotion,
     pub reactive_options: ReactiveOptions,
+    pub reactive_scale: f32,
     pub reset: bool,
     pub pre_exposure: f32,
     /// `None` when it is measured, or read from the caller's texture.
@@ -85,6 +86,7 @@ impl Job {
             camera: frame.camera,
             camera_motion: frame.camera_motion,
             reactive_options: frame.reactive_options,
+            reactive_scale: frame.reactive_scale,
             reset: frame.reset,
             pre_exposure: frame.pre_exposure,
             exposure: match frame.exposure {
@@ -108,7 +110,11 @@ impl Job {
 
     /// The curve that shaders must undo or apply for one of the colour textures.
     pub fn transfer(&self, role: Role, config: &Config) -> Transfer {
-        let transfer = |placed: Placement| Transfer::new(config.color_space, placed.format);
+        let transfer = |placed: Placement| match placed.target {
+            // It is stored through a view that does not convert.
+            Target::Storage(_) if role.is_output() && placed.format.is_srgb() => Transfer::Srgb,
+            _ => Transfer::new(config.color_space, placed.format),
+        };
         self.placement(role).map_or(Transfer::None, transfer)
     }
 

@@ -6,6 +6,7 @@ mod passes;
 pub(crate) mod spatial;
 mod textures;
 mod timeline;
+pub(crate) mod watch;
 
 pub(crate) use constants::{Constants, Transfer};
 pub(crate) use job::{Job, Target};
@@ -23,13 +24,15 @@ use crate::{
 /// Output pixels along each side of a cell, the unit of work of one thread.
 pub(crate) const CELL_PIXELS: u32 = 2;
 
-/// A texture bound to a pass.
+/// Something bound to a pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Resource {
     /// One of the frame's images: its own layer and mip level, and of depth only that aspect.
     Caller(Role),
     /// One that the executor holds.
     Owned(Owned),
+    /// The buffer that the executor holds: see [`Timeline::buffer_bytes`].
+    Buffer,
 }
 
 /// One dispatch, or one draw of a full rectangle.

@@ -112,6 +112,7 @@ fn cells(
             Ours(Owned::History(new)),
             Ours(Owned::Cells(new)),
             Ours(Owned::Confidence(new)),
+            Resource::Buffer,
             output,
         ],
         threads: job.output_size.map(|side| side.div_ceil(CELL_PIXELS)),

@@ -63,7 +63,10 @@ impl Variant {
 
     /// WGSL that opens the module.
     pub fn declarations(self) -> String {
-        format!("const PERCEPTUAL = {};\n", self.mode == ColorMode::Perceptual)
+        format!(
+            "const PERCEPTUAL = {};\n",
+            self.mode == ColorMode::Perceptual
+        )
     }
 
     /// The files that follow `color.wgsl`.
@@ -77,7 +80,11 @@ impl Variant {
 
 /// With `WRITE_OUTPUT` set, `output` is the caller's. Otherwise it takes linear light at the
 /// origin, for a later pass to sharpen or draw.
-pub(super) fn passes(config: &Config, job: &Job, (output, target): (Resource, Target)) -> Vec<Pass> {
+pub(super) fn passes(
+    config: &Config,
+    job: &Job,
+    (output, target): (Resource, Target),
+) -> Vec<Pass> {
     let format = job.placement(Role::Color).map(|placed| placed.format);
     let mode = ColorMode::new(config.color_space, format.expect("every frame has colour"));
     vec![Pass {

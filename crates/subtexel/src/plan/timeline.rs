@@ -2,9 +2,13 @@
 
 use std::mem;
 
-use super::{Constants, Job, Layout, Owned, Plan, Resource, passes::passes};
+use super::{
+    Constants, Job, Layout, Owned, Plan, Resource,
+    passes::passes,
+    watch::{self, Cycle},
+};
 use crate::{
-    Config, DebugView, Error, Frame, Memory, Method, Warning,
+    ColorSpace, Config, DebugView, Error, Frame, Memory, Method, Warning,
     backend::{Capabilities, Texture},
     diagnostics::Checker,
     validate,
@@ -21,6 +25,7 @@ pub struct Timeline {
     written: usize,
     /// Which of [`Owned::ALL`] a frame has used.
     used: [bool; Owned::ALL.len()],
+    cycle: Cycle,
     checker: Checker,
 }
 
@@ -35,6 +40,7 @@ impl Timeline {
             previous: None,
             written: 0,
             used: Default::default(),
+            cycle: Cycle::default(),
             checker: Checker::default(),
         };
         timeline.set_method(config.method);
@@ -64,6 +70,11 @@ impl Timeline {
         self.config.method = running;
     }
 
+    /// Changes how colour is encoded from the next frame on. The history is linear, and stays.
+    pub fn set_color_space(&mut self, color_space: ColorSpace) {
+        self.config.color_space = color_space;
+    }
+
     /// Makes the next frame start afresh, as it must if the last plan was never run.
     pub fn forget_history(&mut self) {
         self.previous = None;
@@ -76,7 +87,13 @@ impl Timeline {
         is_held.then(|| owned.layout(&self.config))
     }
 
-    /// The memory of the textures held now.
+    /// The size of the storage buffer that the executor must hold now, if any. Passes both read
+    /// and write it, and it carries over from frame to frame.
+    pub fn buffer_bytes(&self) -> Option<u64> {
+        watch::buffer_bytes(&self.config)
+    }
+
+    /// The memory of the textures and the buffer held now.
     pub fn memory(&self) -> Memory {
         Memory::of(&self.config, |owned| self.layout(owned).is_some())
     }
@@ -111,13 +128,27 @@ impl Timeline {
                 self.used[owned.index()] = true;
             }
         }
+        self.cycle.advance(&job, self.continues(&job));
         self.previous = Some(job);
         self.written ^= 1;
         Ok(plan)
     }
 
+    /// Whether the last frame's method goes on with its own history.
+    fn continues(&self, job: &Job) -> bool {
+        !job.reset
+            && self
+                .previous
+                .as_ref()
+                .is_some_and(|last| last.method == job.method)
+    }
+
     fn plan(&self, job: &Job) -> Plan {
         let mut constants = Constants::for_upscale(&self.config, job, self.previous.as_ref());
+        constants.set_cycle(
+            self.cycle.slot,
+            self.cycle.lag(job) * u32::from(self.continues(job)),
+        );
         if job.debug_view == Some(DebugView::Jitter) {
             constants.set_jitters(self.checker.jitters());
         }

@@ -42,7 +42,7 @@ pub struct Kernel {
     pub(crate) target: Target,
 }
 
-/// How a shader uses a texture.
+/// How a shader uses a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     /// Reads texels as floats, with no sampler. The texture may be a depth buffer.
@@ -53,6 +53,8 @@ pub enum Access {
     Filter,
     /// Writes texels of this format, and reads none.
     Store(Format),
+    /// Reads and writes a storage buffer.
+    Buffer,
 }
 
 impl Kernel {
@@ -138,7 +140,7 @@ impl Kernel {
         }
     }
 
-    /// The textures of group 1, in order, with their names in WGSL.
+    /// The resources of group 1, in order, with their names in WGSL.
     pub fn bindings(self) -> Vec<(&'static str, Access)> {
         use Access::{Filter, Load, LoadUint, Store};
         let [color, depth, motion, reactive, exposure] = [
@@ -166,6 +168,7 @@ impl Kernel {
                 ("new_history", Store(Format::Rgba16Float)),
                 ("new_cells", Store(cell_format(method))),
                 ("new_confidence", Store(Format::R32Float)),
+                ("watch", Access::Buffer),
             ],
             Stage::Spatial(variant) => variant.inputs(),
             Stage::Finish => vec![("source", Load)],

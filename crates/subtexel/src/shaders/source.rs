@@ -5,7 +5,7 @@ use std::{collections::HashMap, fmt::Write};
 use super::{Access, Arithmetic, Kernel, Stage};
 use crate::{
     DebugView, model,
-    plan::{Constants, Target},
+    plan::{Constants, Target, watch::WATCH_SLOTS},
 };
 
 /// A name under `shaders/`, and its text.
@@ -65,6 +65,7 @@ impl Kernel {
             "samples.wgsl",
             "layers.wgsl",
             "history.wgsl",
+            "watch.wgsl",
             "accumulate.wgsl"
         ];
         files.extend(match self.network() {
@@ -93,6 +94,7 @@ impl Kernel {
              const WORKGROUP = vec2u({width}, {height});\n\
              const ALPHA = {};\n\
              const EXTRAS = {};\n\
+             const WATCH_SLOTS = {WATCH_SLOTS}u;\n\
              fn flag(bit: u32) -> bool {{ return (frame.flags & bit) != 0u; }}",
             Constants::WGSL,
             self.alpha,
@@ -102,17 +104,20 @@ impl Kernel {
             line(format!("const {name} = {bit}u;"));
         }
         for (index, (name, access)) in self.bindings().into_iter().enumerate() {
-            let texture = match access {
-                Access::Load | Access::Filter => "texture_2d<f32>".to_owned(),
-                Access::LoadUint => "texture_2d<u32>".to_owned(),
+            let variable = match access {
+                Access::Load | Access::Filter => format!("var {name}: texture_2d<f32>"),
+                Access::LoadUint => format!("var {name}: texture_2d<u32>"),
                 Access::Store(format) => {
-                    format!("texture_storage_2d<{format:?}, write>").to_lowercase()
+                    format!("var {name}: texture_storage_2d<{format:?}, write>").to_lowercase()
                 }
+                Access::Buffer => format!("var<storage, read_write> {name}: Watch"),
             };
-            line(format!("@group(1) @binding({index}) var {name}: {texture};"));
+            line(format!("@group(1) @binding({index}) {variable};"));
         }
         if let Some([origin, size]) = self.pixel_rectangle() {
-            line(format!("fn target_origin() -> vec2i {{ return {origin}; }}"));
+            line(format!(
+                "fn target_origin() -> vec2i {{ return {origin}; }}"
+            ));
             line(format!("fn target_size() -> vec2i {{ return {size}; }}"));
         }
         match self.stage {

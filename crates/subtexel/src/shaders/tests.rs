@@ -10,15 +10,28 @@ use crate::plan::Constants;
 
 /// Each stage with each of its flags, and each way to write each format in at least one stage.
 fn every_kernel() -> Vec<Kernel> {
-    let mut kernels = vec![Kernel::new(Stage::Exposure), Kernel::new(Stage::CameraMotion)];
+    let mut kernels = vec![
+        Kernel::new(Stage::Exposure),
+        Kernel::new(Stage::CameraMotion),
+    ];
     let spatial = spatial::Variant::all().into_iter().map(Stage::Spatial);
-    let stages = Method::TEMPORAL.into_iter().flat_map(|method| [Stage::Accumulate(method), Stage::DebugView(method)]);
-    let storable = Role::Output.formats().iter().filter(|&&format| Target::can_store(format));
+    let stages = Method::TEMPORAL
+        .into_iter()
+        .flat_map(|method| [Stage::Accumulate(method), Stage::DebugView(method)]);
+    let storable = Role::Output
+        .formats()
+        .iter()
+        .filter(|&&format| !format.is_srgb());
     let mut targets = storable.map(|&format| Target::Storage(format)).cycle();
     for stage in stages.chain(spatial) {
         for (alpha, extras) in [(false, false), (false, true), (true, false), (true, true)] {
             let target = targets.next().unwrap();
-            kernels.push(Kernel { stage, alpha, extras, target });
+            kernels.push(Kernel {
+                stage,
+                alpha,
+                extras,
+                target,
+            });
         }
     }
     for (stage, role) in [
@@ -28,9 +41,13 @@ fn every_kernel() -> Vec<Kernel> {
         (Stage::OutputMotion, Role::OutputMotion),
     ] {
         for &format in role.formats() {
-            let stored = Target::can_store(format).then_some(Target::Storage(format));
+            let stored =
+                Target::can_store(format).then_some(Target::Storage(format.remove_srgb_suffix()));
             let targets = stored.into_iter().chain([Target::Attachment(format)]);
-            kernels.extend(targets.map(|target| Kernel { target, ..Kernel::new(stage) }));
+            kernels.extend(targets.map(|target| Kernel {
+                target,
+                ..Kernel::new(stage)
+            }));
         }
     }
     kernels

@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn exposure_is_the_same_as_a_value_or_a_texel_and_never_scales_the_output() {
     let scene = two_layers();
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let play = |exposure: Exposure<'_>| {
             let mut rig = Rig::new(method, SIZE);
             for _ in 0..12 {
@@ -43,7 +43,7 @@ fn exposure_is_the_same_as_a_value_or_a_texel_and_never_scales_the_output() {
 fn pre_exposure_may_change_on_every_frame() {
     let gain = |frame: u32| [1.0, 16.0, 0.25, 4.0][frame as usize % 4];
     let scene = |at, frame| two_layers()(at, frame).map(|level| level * gain(frame));
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let (mut steady, mut jumping) = (Rig::new(method, SIZE), Rig::new(method, SIZE));
         for index in 0..14 {
             steady.play_with(&two_layers(), 1, |frame, _| {
@@ -69,7 +69,7 @@ fn masks_drop_the_history_only_where_they_are_set() {
         mask: f32::from(at[0] < 32.0),
         ..detail(at, frame)
     };
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let play = |seed, frames, edit: &dyn Edit| {
             let mut rig = Rig::new(method, SIZE);
             rig.play(&noise(seed, 4.0), 16)
@@ -97,7 +97,7 @@ fn masks_drop_the_history_only_where_they_are_set() {
 #[test]
 fn both_sizes_may_change_on_every_frame_with_no_reset_or_allocation() {
     let pattern = |[x, y]: Point| noise(1, 1.0)([9.0 * x + 2.0 * y, 9.0 * y - 2.0 * x], 0);
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let mut rig = Rig::with(&Config {
             max_render_size: SIZE,
             ..config(method, SIZE)
@@ -127,8 +127,8 @@ fn both_sizes_may_change_on_every_frame_with_no_reset_or_allocation() {
 
 #[test]
 fn switching_method_keeps_the_picture() {
-    for from in Method::ALL {
-        for to in Method::ALL.into_iter().filter(|&to| to != from) {
+    for from in Method::TEMPORAL {
+        for to in Method::TEMPORAL.into_iter().filter(|&to| to != from) {
             let mut rig = Rig::new(from, SIZE);
             let first = rig.play(&detail, 1).error(&detail);
             rig.play(&detail, 32).upscaler.set_method(to);

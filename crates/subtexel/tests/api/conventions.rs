@@ -6,7 +6,7 @@ const FRAMES: u32 = 16;
 
 #[test]
 fn a_still_scene_converges_to_its_reference_in_every_quality_mode() {
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         for mode in QualityMode::ALL {
             let size = [48, 36];
             let mut rig = Rig::with(&Config {
@@ -25,7 +25,7 @@ fn a_still_scene_converges_to_its_reference_in_every_quality_mode() {
 #[test]
 fn flipping_any_sign_makes_the_picture_worse() {
     let scene = moving(detail, [0.7, -0.45]);
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let error = |jitter: [f32; 2], motion_scale: [f32; 2]| {
             let mut rig = Rig::new(method, SIZE);
             rig.play_with(&scene, 2 * FRAMES, |frame, _| {
@@ -68,7 +68,7 @@ fn play(config: &Config) -> Picture {
 
 #[test]
 fn every_depth_mode_and_world_scale_gives_the_same_picture() {
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let base = config(method, SIZE);
         let expected = play(&base);
         let stored = |depth, scale: f32| {
@@ -98,7 +98,7 @@ fn every_depth_mode_and_world_scale_gives_the_same_picture() {
 
 #[test]
 fn motion_may_come_in_any_unit() {
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let config = config(method, [64, 32]);
         let expected = play(&config);
         for (unit, per_pixel) in [
@@ -119,7 +119,7 @@ fn motion_may_come_in_any_unit() {
 #[test]
 fn motion_may_have_jitter_in_it_and_be_at_output_size() {
     let truth = reference(&two_layers(), SIZE, FRAMES - 1);
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let base = config(method, SIZE);
         let expected = play(&base);
         let with_jitter = play(&Config {

@@ -41,13 +41,13 @@ fn a_device_without_room_for_the_weights_falls_back_with_a_warning() {
 #[test]
 fn a_device_that_can_run_nothing_is_told_why() {
     let Context { pipelines, .. } = Context::limited_to(wgpu::Limits {
-        max_storage_textures_per_shader_stage: 2,
+        max_storage_textures_per_shader_stage: 0,
         ..Default::default()
     });
     let error = Upscaler::new(&pipelines, &Config::new(SIZE, SIZE))
         .err()
         .unwrap();
-    assert_eq!((error.input, error.got.as_str()), ("device", "2"));
+    assert_eq!((error.input, error.got.as_str()), ("device", "0"));
     assert!(
         error
             .needed
@@ -58,7 +58,7 @@ fn a_device_that_can_run_nothing_is_told_why() {
 /// Every method, with and without alpha, through every pass.
 fn run_every_kernel_on_webgpu_defaults() {
     let Context { gpu, pipelines } = Context::limited_to(wgpu::Limits::default());
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         for alpha in [false, true] {
             let mut rig = Rig::on(
                 &gpu,

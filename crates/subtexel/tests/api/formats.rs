@@ -116,7 +116,7 @@ fn play_into(config: &Config, format: Format, usage: Usages) -> Picture {
 #[test]
 fn every_output_format_can_be_drawn_to() {
     let usage = Usages::RENDER_ATTACHMENT;
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let config = config(method, SMALL);
         let expected = Rig::with(&config).play(&two_layers(), FRAMES).picture();
         for &format in Role::Output
@@ -134,7 +134,7 @@ fn every_output_format_can_be_drawn_to() {
 
 #[test]
 fn encoded_colour_is_blended_in_linear_light() {
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let linear = Rig::new(method, SMALL)
             .play(&two_layers(), FRAMES)
             .picture();
@@ -186,7 +186,7 @@ fn alpha_converges_and_survives_the_finishing_pass() {
         surface.color[3] = surface.color[1];
         surface
     };
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let mut rig = Rig::with(&Config {
             alpha: true,
             ..config(method, SMALL)

@@ -67,7 +67,10 @@ fn motion_units_scale_to_render_pixels() {
 
 #[test]
 fn methods_go_by_their_names() {
-    assert_eq!(Method::ALL.map(Method::name), ["full", "lite", "temporal"]);
+    assert_eq!(
+        Method::ALL.map(Method::name),
+        ["full", "lite", "temporal", "spatial"]
+    );
     assert_eq!(Method::default(), Method::Full);
     for method in Method::ALL {
         assert_eq!(method.to_string().to_uppercase().parse(), Ok(method));

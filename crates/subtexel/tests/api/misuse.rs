@@ -46,7 +46,7 @@ fn a_wrong_frame_records_nothing_and_keeps_the_history() {
         texture.sample_count = 4;
         texture.usage |= Usages::RENDER_ATTACHMENT;
     });
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let mut rig = Rig::new(method, SIZE);
         let before = rig.play(&two_layers(), 3).picture();
         let (inputs, output) = (rig.render(&two_layers()), rig.output.clone());
@@ -113,27 +113,27 @@ fn a_wrong_frame_records_nothing_and_keeps_the_history() {
         );
         refuse!(color = (&output).into(), "output", "of its own", "color");
         refuse!(
-            depth = (&sampled_only).into(),
+            depth = Some((&sampled_only).into()),
             "Depth32Float",
             "Rgba16Float"
         );
         refuse!(
-            depth = Image {
+            depth = Some(Image {
                 layer: 1,
-                ..good.depth
-            },
+                ..good.depth.unwrap()
+            }),
             "below 1",
             "layer 1"
         );
         refuse!(
-            motion = Image {
+            motion = Some(Image {
                 mip_level: 40,
-                ..good.motion
-            },
+                ..good.motion.unwrap()
+            }),
             "below 1",
             "level 40"
         );
-        refuse!(motion = (&narrow).into(), "[32, 32]", "[31, 64]");
+        refuse!(motion = Some((&narrow).into()), "[32, 32]", "[31, 64]");
         refuse!(reactive = Some((&narrow).into()), "[32, 32]", "[31, 64]");
         refuse!(
             transparency = Some((&integers).into()),

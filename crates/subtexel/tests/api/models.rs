@@ -66,10 +66,10 @@ fn a_model_replaces_the_weights_of_its_own_method_in_its_own_pipelines() {
             .pipelines
             .with_model(&Model::from_safetensors(bytes).unwrap())
     };
-    let built_in = Method::ALL.map(|method| play(&SHARED.pipelines, method));
+    let built_in = Method::TEMPORAL.map(|method| play(&SHARED.pipelines, method));
     let changed = with(&edited(|parts| parts.tensor("layers.0.weight").2.reverse()));
     let same = with(LITE).with_model(&Model::from_safetensors(FULL).unwrap());
-    for (method, expected) in Method::ALL.into_iter().zip(built_in) {
+    for (method, expected) in Method::TEMPORAL.into_iter().zip(built_in) {
         assert_eq!(
             play(&changed, method) != expected,
             method == Method::Lite,

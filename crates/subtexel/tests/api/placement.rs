@@ -170,7 +170,7 @@ proptest! {
             mask: 0.3 * random([at[0] as u32, at[1] as u32]),
             ..two_layers()(at, frame)
         };
-        for method in Method::ALL {
+        for method in Method::TEMPORAL {
             let config = Config { method, ..config.clone() };
             // Lavapipe compiles anew for each mix of mip levels.
             let mip_level = if method == Method::Temporal && !config.alpha { places[0].mip_level } else { 0 };
@@ -187,8 +187,8 @@ proptest! {
                 let atlases = [0, 1, 2, 3, 4].map(|i| Atlas::holding(textures[i], places[i]));
                 placed.submit(&Frame {
                     color: atlases[0].image(),
-                    depth: atlases[1].image(),
-                    motion: atlases[2].image(),
+                    depth: Some(atlases[1].image()),
+                    motion: Some(atlases[2].image()),
                     reactive: Some(atlases[3].image()),
                     transparency: Some(atlases[4].image()),
                     output: output.image(),
@@ -208,7 +208,7 @@ proptest! {
         velocity in [-9f32..9.0, -9f32..9.0],
     ) {
         let scene = moving(flat(0.5), velocity);
-        for method in Method::ALL {
+        for method in Method::TEMPORAL {
             let config = Config { method, ..config.clone() };
             let largest = [0, 1].map(|i| config.max_output_size[i] + spare[i]);
             let mut rig = Rig::with(&Config { max_render_size: largest, max_output_size: largest, ..config.clone() });

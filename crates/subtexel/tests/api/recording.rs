@@ -6,7 +6,7 @@ use crate::support::*;
 fn many_frames_of_two_cameras_may_share_one_submission() {
     const FRAMES: u32 = 20;
     let other_view = moving(noise(5, 3.0), [-0.8, 0.2]);
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let cameras = || [SIZE, [50, 30]].map(|size| Rig::new(method, size));
         let [mut main, mut half_rate] = cameras();
         let mut encoder = gpu().encoder();
@@ -149,7 +149,7 @@ fn the_memory_query_matches_what_the_device_allocates() {
             .generate_allocator_report()
             .map(|report| report.total_allocated_bytes)
     };
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         for alpha in [false, true] {
             let config = Config {
                 alpha,
@@ -179,7 +179,7 @@ fn the_memory_query_matches_what_the_device_allocates() {
 
 #[test]
 fn memory_stays_within_its_budget_at_4k() {
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let config = Config {
             method,
             ..Config::new([2560, 1440], [3840, 2160])

@@ -77,7 +77,7 @@ fn the_colour_space_makes_no_difference() {
 #[test]
 fn a_frames_sharpening_is_the_same_filter_and_never_feeds_back() {
     let scene = two_layers();
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let plain = Rig::new(method, SIZE).film(&scene, 6, unchanged);
         for &usage in Role::Output.usages() {
             let mut rig = Rig::new(method, SIZE);

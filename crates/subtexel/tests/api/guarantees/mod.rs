@@ -39,7 +39,7 @@ impl Report {
 
 fn check(kind: &str, measure: impl Fn(Method, &mut Report)) {
     let mut broken = Vec::new();
-    for method in Method::ALL {
+    for method in Method::TEMPORAL {
         let mut report = Report {
             title: format!("{kind}, {method}"),
             broken: Vec::new(),
