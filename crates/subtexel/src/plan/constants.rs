@@ -46,6 +46,7 @@ macro_rules! uniform_block {
     };
 }
 
+// Larger fields come first, and the whole must be a multiple of 16 bytes.
 uniform_block! {
     /// Two `Camera`s' `Reprojection`.
     camera_change: [[f32; 4]; 4] = "mat4x4f",
@@ -108,8 +109,6 @@ uniform_block! {
     jitter_lag: u32 = "u32",
     /// Multiplies the reactive mask.
     reactive_scale: f32 = "f32",
-    /// WGSL rounds the block up to whole vectors.
-    padding: [u32; 2] = "vec2u",
 }
 
 /// Declares each bit of `flags`, for Rust and by its name for WGSL.
@@ -183,7 +182,7 @@ impl Constants {
         let given_origin = |role| job.placement(role).map_or([0, 0], |placed| placed.origin);
         let origin = |role| match job.input(role) {
             Resource::Caller(_) => given_origin(role),
-            Resource::Owned(_) => [0, 0],
+            _ => [0, 0],
         };
         let output_size = job.output_size.map(|side| side as f32);
         let output_per_render = [0, 1].map(|axis| output_size[axis] / job.source.size[axis]);
