@@ -27,6 +27,11 @@ fn radical_inverse(mut index: u32, base: u32) -> f64 {
     value
 }
 
+/// A jitter in y-up clip space.
+pub(crate) fn clip_shift([x, y]: [f32; 2], [width, height]: [u32; 2]) -> [f32; 2] {
+    [2.0 * x / width as f32, -2.0 * y / height as f32]
+}
+
 /// Shifts the picture of any projection (perspective, orthographic, off-axis) by `jitter`.
 ///
 /// `projection` is a list of columns and maps to wgpu's y-up clip space; a view-projection works too.
@@ -35,7 +40,6 @@ pub fn jitter_projection(
     jitter: [f32; 2],
     render_size: [u32; 2],
 ) -> [[f32; 4]; 4] {
-    let shift_x = 2.0 * jitter[0] / render_size[0] as f32;
-    let shift_y = -2.0 * jitter[1] / render_size[1] as f32;
+    let [shift_x, shift_y] = clip_shift(jitter, render_size);
     projection.map(|[x, y, z, w]| [x + shift_x * w, y + shift_y * w, z, w])
 }

@@ -34,7 +34,7 @@
 pub mod backend;
 mod camera;
 mod config;
-mod diagnostics;
+pub mod diagnostics;
 mod error;
 mod executor;
 mod frame;
@@ -55,7 +55,7 @@ mod validate;
 
 pub use camera::{Camera, CameraMotion};
 pub use config::{ColorSpace, Config, DepthMode, Memory, MotionSize};
-pub use diagnostics::{DebugView, Warning};
+pub use diagnostics::{DebugView, Diagnostics, Warning};
 pub use error::Error;
 pub use executor::{Pipelines, Tuning, check_support, preferred_features};
 pub use frame::{Exposure, Frame, Image, MotionUnit, SourceRect, Timestamps};

@@ -1,15 +1,18 @@
 //! One camera's upscaler on wgpu.
 
 use crate::{
-    CameraMotion, Config, Error, Frame, Image, Memory, Method, Observation, Observer, Pipelines,
-    Warning,
-    backend::{Owned, Plan, Resource, Timeline},
-    executor::{Executor, Held},
+    CameraMotion, Config, Diagnostics, Error, Frame, Image, Memory, Method, Observation, Observer,
+    Pipelines, Warning,
+    backend::{Owned, Plan, Timeline},
+    executor::{Executor, Held, deliver_dump},
     validate,
 };
 
 trait WarningSink: FnMut(&Warning) + wgpu::WasmNotSendSync {}
 impl<F: FnMut(&Warning) + wgpu::WasmNotSendSync> WarningSink for F {}
+
+trait DumpSink: FnOnce(Diagnostics) + wgpu::WasmNotSendSync {}
+impl<F: FnOnce(Diagnostics) + wgpu::WasmNotSendSync> DumpSink for F {}
 
 /// Upscales the frames of one camera, and owns their history.
 pub struct Upscaler {
@@ -18,6 +21,7 @@ pub struct Upscaler {
     held: Held,
     pass_names: Vec<&'static str>,
     observers: Vec<Box<dyn Observer>>,
+    dumps: Vec<Box<dyn DumpSink>>,
     warn: Box<dyn WarningSink>,
 }
 
@@ -32,6 +36,7 @@ impl Upscaler {
             held: Held::default(),
             pass_names: Vec::new(),
             observers: Vec::new(),
+            dumps: Vec::new(),
             warn: Box::new(|warning: &Warning| log::warn!("{warning}")),
         };
         upscaler.follow_timeline();
@@ -61,6 +66,15 @@ impl Upscaler {
         self.pass_names.clear();
         self.pass_names
             .extend(plan.passes.iter().map(|pass| pass.kernel.name()));
+        if let Some(diagnostics) = &plan.diagnostics {
+            let (device, probe) = (
+                self.executor.pipelines.device(),
+                self.held.written_by(&plan, Owned::Probe),
+            );
+            for deliver in self.dumps.drain(..) {
+                deliver_dump(device, encoder, probe, (**diagnostics).clone(), deliver);
+            }
+        }
         if !self.observers.is_empty() {
             self.show_observers(encoder, frame, &plan);
         }
@@ -117,6 +131,13 @@ impl Upscaler {
         self.warn = Box::new(callback);
     }
 
+    /// Dumps the next valid frame to `callback`, which wgpu calls once that frame has run and the
+    /// device has been polled, as it is by a later submission. It works for any method.
+    pub fn dump(&mut self, callback: impl FnOnce(Diagnostics) + wgpu::WasmNotSendSync + 'static) {
+        self.timeline.request_dump();
+        self.dumps.push(Box::new(callback));
+    }
+
     /// Shows every valid frame to `observer`, until it breaks off or the upscaler is dropped.
     pub fn observe(&mut self, observer: impl Observer) {
         self.observers.push(Box::new(observer));
@@ -138,10 +159,7 @@ impl Upscaler {
         frame: &Frame<'_>,
         plan: &Plan,
     ) {
-        let made = |owned| {
-            let texture = self.held.texture(owned).map(Image::from);
-            texture.filter(|_| plan.binds(Resource::Owned(owned)))
-        };
+        let made = |owned| self.held.written_by(plan, owned).map(Image::from);
         let frame = &Frame {
             motion: made(Owned::Motion).or(frame.motion),
             reactive: made(Owned::Reactive).or(frame.reactive),

@@ -1,9 +1,6 @@
 //! Watches the per-frame values for mistakes that no single frame shows.
 
-use std::{
-    collections::VecDeque,
-    mem::{self, Discriminant},
-};
+use std::{collections::VecDeque, mem::discriminant};
 
 use crate::{Method, Warning, jitter_phase_count};
 
@@ -19,11 +16,11 @@ pub(crate) struct Checker {
     jitters: VecDeque<[f32; 2]>,
     /// The jitter is judged once for each [`HABIT_FRAMES`], which keeps frames cheap.
     frames_to_judge: usize,
-    /// The least that any frame in `jitters` needed, or near enough: the ratio may be changing.
+    /// The fewest that any frame needed, in this stretch of frames and in the one before.
     needed_phases: [u32; 2],
     resets_in_a_row: usize,
     jittered_spatial_frames: usize,
-    reported: Vec<Discriminant<Warning>>,
+    reported: Vec<Warning>,
     pub pending: Vec<Warning>,
 }
 
@@ -32,10 +29,14 @@ impl Checker {
         &self.jitters
     }
 
+    pub fn reported(&self) -> &[Warning] {
+        &self.reported
+    }
+
     pub fn report_once(&mut self, warning: Warning) {
-        let kind = mem::discriminant(&warning);
-        if !self.reported.contains(&kind) {
-            self.reported.push(kind);
+        let is_same_kind = |other| discriminant(other) == discriminant(&warning);
+        if !self.reported.iter().any(is_same_kind) {
+            self.reported.push(warning.clone());
             self.pending.push(warning);
         }
     }

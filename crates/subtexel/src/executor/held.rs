@@ -1,6 +1,6 @@
 //! The textures and the buffer that a timeline asks its executor to hold.
 
-use crate::backend::{Layout, Owned, Timeline, Usages};
+use crate::backend::{Layout, Owned, Plan, Resource, Timeline, Usages};
 
 #[derive(Default)]
 pub(crate) struct Held {
@@ -14,6 +14,12 @@ impl Held {
         self.textures[owned.index()]
             .as_ref()
             .map(|(_, texture)| texture)
+    }
+
+    /// A scratch texture, if `plan` has filled it.
+    pub fn written_by(&self, plan: &Plan, owned: Owned) -> Option<&wgpu::Texture> {
+        self.texture(owned)
+            .filter(|_| plan.binds(Resource::Owned(owned)))
     }
 
     /// Creates and drops things to match the timeline, and says whether any was dropped.
@@ -45,6 +51,8 @@ fn create_buffer(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
 }
 
 fn create_texture(device: &wgpu::Device, owned: Owned, layout: Layout) -> wgpu::Texture {
+    let mut usage = Usages::TEXTURE_BINDING | Usages::STORAGE_BINDING;
+    usage.set(Usages::COPY_SRC, owned == Owned::Probe);
     device.create_texture(&wgpu::TextureDescriptor {
         label: Some(&format!("subtexel {owned:?}")),
         size: wgpu::Extent3d {
@@ -56,7 +64,7 @@ fn create_texture(device: &wgpu::Device, owned: Owned, layout: Layout) -> wgpu::
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format: layout.format,
-        usage: Usages::TEXTURE_BINDING | Usages::STORAGE_BINDING,
+        usage,
         view_formats: &[],
     })
 }

@@ -4,6 +4,7 @@ mod bind_groups;
 mod capabilities;
 mod held;
 mod pipelines;
+mod readback;
 mod slots;
 mod weights;
 
@@ -12,6 +13,7 @@ pub(crate) use capabilities::matrix_support;
 pub use capabilities::{check_support, preferred_features};
 pub(crate) use held::Held;
 pub use pipelines::{Pipelines, Tuning};
+pub(crate) use readback::deliver_dump;
 pub(crate) use slots::FIRST_SLOTS_BYTES;
 
 use bind_groups::{BindGroups, Subresource};

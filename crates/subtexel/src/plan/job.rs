@@ -34,6 +34,7 @@ impl Target {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
     pub origin: [u32; 2],
+    pub texture_size: [u32; 2],
     pub format: Format,
     pub target: Target,
 }
@@ -67,10 +68,14 @@ impl Job {
     pub fn new<T: Texture>(config: &Config, frame: &Frame<'_, T>) -> Self {
         let is_temporal = config.method.is_temporal();
         let debug_view = frame.debug_view.filter(|_| is_temporal);
-        let place = |image: Image<'_, T>| Placement {
-            origin: image.origin,
-            format: image.texture.info().format,
-            target: Target::of(image),
+        let place = |image: Image<'_, T>| {
+            let info = image.texture.info();
+            Placement {
+                origin: image.origin,
+                texture_size: info.size,
+                format: info.format,
+                target: Target::of(image),
+            }
         };
         Self {
             method: config.method,

@@ -10,12 +10,12 @@ pub(crate) mod watch;
 
 pub(crate) use constants::{Constants, Transfer};
 pub(crate) use job::{Job, Target};
-pub(crate) use textures::cell_format;
 pub use textures::{Layout, Owned};
+pub(crate) use textures::{PROBE_GRID, PROBE_SIZE, cell_format};
 pub use timeline::Timeline;
 
 use crate::{
-    Error, ReactiveMask, Role, Sharpen,
+    Diagnostics, Error, ReactiveMask, Role, Sharpen,
     backend::Texture,
     shaders::{Kernel, Stage},
     validate,
@@ -80,6 +80,9 @@ pub struct Plan {
     constants: Constants,
     /// To be run in order.
     pub passes: Vec<Pass>,
+    /// The dump that [`Timeline::request_dump`] asked for. If the plan binds [`Owned::Probe`], its
+    /// velocity grid is still to be filled in with [`Diagnostics::read_probe`].
+    pub diagnostics: Option<Box<Diagnostics>>,
 }
 
 impl Plan {
@@ -107,6 +110,7 @@ impl Plan {
         Ok(Self {
             constants: Constants::for_reactive_mask(mask),
             passes: vec![Pass::per_pixel(Stage::Reactive, inputs, output, mask.size)],
+            diagnostics: None,
         })
     }
 
@@ -117,6 +121,7 @@ impl Plan {
         Ok(Self {
             constants: Constants::for_sharpen(job),
             passes: vec![Pass::per_pixel(Stage::Finish, inputs, output, job.size)],
+            diagnostics: None,
         })
     }
 }

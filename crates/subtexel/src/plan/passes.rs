@@ -1,7 +1,7 @@
 //! The passes of a frame, in order: this file is its data-flow diagram.
 
 use super::{
-    CELL_PIXELS, Job, Owned, Pass, Plan,
+    CELL_PIXELS, Job, Owned, PROBE_GRID, Pass, Plan,
     Resource::{self, Caller, Owned as Ours},
     Target, Transfer, spatial,
 };
@@ -68,6 +68,17 @@ pub(super) fn passes(config: &Config, job: &Job, new: usize) -> Vec<Pass> {
     let surfaces = [color, depth, motion, guide];
     finish(Stage::OutputDepth, &surfaces, Role::OutputDepth);
     finish(Stage::OutputMotion, &surfaces, Role::OutputMotion);
+
+    if job.probe && job.has(Role::Depth) {
+        let inputs = vec![depth, job.caller_or_blank(Role::Motion)];
+        let size = [2 * PROBE_GRID[0], PROBE_GRID[1]];
+        passes.push(Pass::per_pixel(
+            Stage::Probe,
+            inputs,
+            ours(Owned::Probe),
+            size,
+        ));
+    }
     passes
 }
 

@@ -3,6 +3,11 @@
 use super::CELL_PIXELS;
 use crate::{Config, Method, MotionSize, backend::Format};
 
+/// The points of a dump's velocity grid, across and down.
+pub(crate) const PROBE_GRID: [u32; 2] = [7, 5];
+/// Two texels for each point, in rows of 256 bytes, which any API can copy to a buffer.
+pub(crate) const PROBE_SIZE: [u32; 2] = [16, PROBE_GRID[1]];
+
 /// A network remembers more about a cell than the formula does.
 pub(crate) fn cell_format(method: Method) -> Format {
     if method == Method::Temporal {
@@ -34,6 +39,8 @@ pub enum Owned {
     Reactive,
     /// A debug view or the result of `spatial`, on its way to be sharpened or drawn.
     Picture,
+    /// Samples of depth and motion for a dump, which the executor copies back to the CPU.
+    Probe,
 }
 
 /// The format and size of an [`Owned`] texture.
@@ -55,7 +62,7 @@ impl Layout {
 
 impl Owned {
     /// Every texture that any upscaler may hold.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::History(0),
         Self::History(1),
         Self::Cells(0),
@@ -68,6 +75,7 @@ impl Owned {
         Self::Motion,
         Self::Reactive,
         Self::Picture,
+        Self::Probe,
     ];
 
     pub(crate) const PICTURE_FORMAT: Format = Format::Rgba16Float;
@@ -107,6 +115,7 @@ impl Owned {
                 MotionSize::Render => (Format::Rg32Float, config.max_render_size),
                 MotionSize::Output => (Format::Rg32Float, config.max_output_size),
             },
+            Self::Probe => (Format::Rgba32Float, PROBE_SIZE),
             Self::Reactive => (Format::R32Float, config.max_render_size),
         };
         Layout { format, size }

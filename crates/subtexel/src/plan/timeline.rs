@@ -8,7 +8,7 @@ use super::{
     watch::{self, Cycle},
 };
 use crate::{
-    ColorSpace, Config, DebugView, Error, Frame, Memory, Method, Warning,
+    ColorSpace, Config, DebugView, Diagnostics, Error, Frame, Memory, Method, Warning,
     backend::{Capabilities, Texture},
     diagnostics::Checker,
     validate,
@@ -25,6 +25,8 @@ pub struct Timeline {
     written: usize,
     /// Which of [`Owned::ALL`] a frame has used.
     used: [bool; Owned::ALL.len()],
+    frames_since_reset: u64,
+    wants_dump: bool,
     cycle: Cycle,
     checker: Checker,
 }
@@ -40,6 +42,8 @@ impl Timeline {
             previous: None,
             written: 0,
             used: Default::default(),
+            frames_since_reset: 0,
+            wants_dump: false,
             cycle: Cycle::default(),
             checker: Checker::default(),
         };
@@ -98,6 +102,11 @@ impl Timeline {
         Memory::of(&self.config, |owned| self.layout(owned).is_some())
     }
 
+    /// Makes the next valid frame's plan carry [`Plan::diagnostics`].
+    pub fn request_dump(&mut self) {
+        self.wants_dump = true;
+    }
+
     /// The warnings that have arisen since this was last called.
     pub fn take_warnings(&mut self) -> Vec<Warning> {
         mem::take(&mut self.checker.pending)
@@ -117,12 +126,25 @@ impl Timeline {
                 self.checker.report_once(warning);
             }
         })?;
-        let job = Job::new(&self.config, frame);
+        let mut job = Job::new(&self.config, frame);
+        job.probe = mem::take(&mut self.wants_dump);
         let sizes = [job.render_size, job.output_size];
         self.checker
             .watch(job.method, frame.jitter, job.reset, sizes);
 
-        let plan = self.plan(&job);
+        let has_history = job.method.is_temporal() && !job.reset && self.previous.is_some();
+        self.frames_since_reset = if has_history {
+            self.frames_since_reset + 1
+        } else {
+            1
+        };
+
+        let mut plan = self.plan(&job);
+        if job.probe {
+            let (previous, frames) = (self.previous.as_ref(), self.frames_since_reset);
+            let dump = Diagnostics::new(&self.config, &job, previous, frames, &self.checker);
+            plan.diagnostics = Some(Box::new(dump));
+        }
         for resource in plan.passes.iter().flat_map(|pass| &pass.resources) {
             if let Resource::Owned(owned) = resource {
                 self.used[owned.index()] = true;
@@ -155,6 +177,7 @@ impl Timeline {
         Plan {
             constants,
             passes: passes(&self.config, job, self.written ^ 1),
+            diagnostics: None,
         }
     }
 }

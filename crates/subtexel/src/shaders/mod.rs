@@ -30,6 +30,7 @@ pub(crate) enum Stage {
     Finish,
     OutputDepth,
     OutputMotion,
+    Probe,
 }
 
 /// One compiled variant of a shader. Everything else is decided by the frame's constants.
@@ -118,6 +119,7 @@ impl Kernel {
             Stage::Finish => "sharpen",
             Stage::OutputDepth => "output_depth",
             Stage::OutputMotion => "output_motion",
+            Stage::Probe => "probe",
         }
     }
 
@@ -153,7 +155,7 @@ impl Kernel {
         .map(|name| (name, Load));
         let mut bindings = match self.stage {
             Stage::Exposure => return vec![color, ("new_exposure", Store(Format::R32Float))],
-            Stage::CameraMotion => vec![depth, motion],
+            Stage::CameraMotion | Stage::Probe => vec![depth, motion],
             Stage::Reactive => vec![("opaque_input", Load), color, reactive, exposure],
             Stage::Accumulate(method) | Stage::DebugView(method) => vec![
                 color,
@@ -184,6 +186,7 @@ impl Kernel {
     fn pixel_rectangle(self) -> Option<[&'static str; 2]> {
         Some(match self.stage {
             Stage::CameraMotion => ["vec2i(0)", "motion_size()"],
+            Stage::Probe => ["vec2i(0)", "PROBE_GRID * vec2i(2, 1)"],
             Stage::Reactive => ["frame.reactive_origin", "frame.render_size"],
             Stage::Finish => ["frame.output_origin", "frame.output_size"],
             Stage::OutputDepth => ["frame.output_depth_origin", "frame.output_size"],

@@ -5,7 +5,7 @@ use std::{collections::HashMap, fmt::Write};
 use super::{Access, Arithmetic, Kernel, Stage};
 use crate::{
     DebugView, model,
-    plan::{Constants, Target, watch::WATCH_SLOTS},
+    plan::{Constants, PROBE_GRID, Target, watch::WATCH_SLOTS},
 };
 
 /// A name under `shaders/`, and its text.
@@ -44,6 +44,7 @@ impl Kernel {
                 [self.blend_files(arithmetic), files!["debug_view.wgsl"]].concat()
             }
             Stage::Spatial(variant) => variant.files(),
+            Stage::Probe => files!["camera.wgsl", "probe.wgsl"],
             Stage::Finish => files!["sharpen_filter.wgsl"],
             Stage::OutputDepth | Stage::OutputMotion => files!["camera.wgsl", "surfaces.wgsl"],
         };
@@ -121,6 +122,10 @@ impl Kernel {
             line(format!("fn target_size() -> vec2i {{ return {size}; }}"));
         }
         match self.stage {
+            Stage::Probe => line(format!(
+                "const PROBE_GRID = vec2i({}, {});",
+                PROBE_GRID[0], PROBE_GRID[1]
+            )),
             Stage::OutputDepth => line("const WRITES_DEPTH = true;".to_owned()),
             Stage::OutputMotion => line("const WRITES_DEPTH = false;".to_owned()),
             Stage::DebugView(_) => DebugView::ALL.into_iter().for_each(|view| {

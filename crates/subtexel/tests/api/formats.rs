@@ -5,29 +5,6 @@ use crate::support::*;
 const FRAMES: u32 = 4;
 const SMALL: [u32; 2] = [32, 32];
 
-fn can_be(format: Format, usage: Usages) -> bool {
-    let features = gpu().device.features();
-    let allowed = match features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
-    {
-        true => gpu().adapter.get_texture_format_features(format),
-        false => format.guaranteed_format_features(features),
-    };
-    let lacks_feature = (format, usage) == (Format::Bgra8Unorm, Usages::STORAGE_BINDING)
-        && !features.contains(wgpu::Features::BGRA8UNORM_STORAGE);
-    features.contains(format.required_features())
-        && allowed.allowed_usages.contains(usage)
-        && !lacks_feature
-}
-
-/// Of the role's formats that the device can write by `usage`, the one whose turn it is.
-fn nth_format(role: Role, usage: Usages, turn: usize) -> Format {
-    let usable = role
-        .formats()
-        .iter()
-        .filter(|&&format| can_be(format, usage));
-    *usable.cycle().nth(turn).unwrap()
-}
-
 /// Every role changes format at once, since lavapipe compiles anew for each mix.
 fn assert_formats_match_floats(method: Method, turn: usize) {
     let scene = |at: Point, frame| Surface {

@@ -1,14 +1,20 @@
 //! The library as an engine uses it: through the public API, on every method.
 
+mod cameras;
 mod controls;
 mod conventions;
+mod debug_views;
 mod devices;
+mod dumps;
 mod formats;
 mod guarantees;
 mod helpers;
 mod misuse;
 mod models;
 mod placement;
+mod reactive_masks;
 mod recording;
 mod sharpening;
 mod support;
+mod surfaces;
+mod warnings;

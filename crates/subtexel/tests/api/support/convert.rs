@@ -2,6 +2,34 @@
 
 use super::*;
 
+pub fn can_be(format: Format, usage: Usages) -> bool {
+    let features = gpu().device.features();
+    let allowed = match features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+    {
+        true => gpu().adapter.get_texture_format_features(format),
+        false => format.guaranteed_format_features(features),
+    };
+    let lacks_feature = (format, usage) == (Format::Bgra8Unorm, Usages::STORAGE_BINDING)
+        && !features.contains(wgpu::Features::BGRA8UNORM_STORAGE);
+    features.contains(format.required_features())
+        && allowed.allowed_usages.contains(usage)
+        && !lacks_feature
+}
+
+/// Of the role's formats that the device can write by `usage`, the one whose turn it is.
+pub fn nth_format(role: Role, usage: Usages, turn: usize) -> Format {
+    let usable = role
+        .formats()
+        .iter()
+        .filter(|&&format| can_be(format, usage));
+    *usable.cycle().nth(turn).unwrap()
+}
+
+/// Reads a texture of any format.
+pub fn read_any(texture: &wgpu::Texture) -> Picture {
+    read(&convert(texture, Format::Rgba32Float))
+}
+
 pub fn convert(source: &wgpu::Texture, format: Format) -> wgpu::Texture {
     let (gpu, is_depth) = (gpu(), format.has_depth_aspect());
     let usage = Usages::RENDER_ATTACHMENT | Usages::TEXTURE_BINDING | Usages::COPY_SRC;

@@ -106,8 +106,9 @@ impl Rig {
     }
 
     pub fn jitter(&self, index: u32) -> [f32; 2] {
-        let phases = jitter_phase_count(self.render_size, self.output_size);
-        halton_jitter(index, phases)
+        self.upscaler
+            .method()
+            .jitter(index, self.render_size, self.output_size)
     }
 
     /// Renders the next frame, stored as the upscaler's config says.
