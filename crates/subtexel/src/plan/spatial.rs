@@ -4,7 +4,7 @@ use super::{Job, Pass, Resource, Target};
 use crate::{
     ColorSpace, Config, Role,
     backend::Format,
-    shaders::{Access, Kernel, ShaderFile, Stage},
+    shaders::{Access, Arithmetic, Kernel, ShaderFile, Stage},
 };
 
 /// What the stored colour is, which decides the space that it is filtered in.
@@ -62,7 +62,7 @@ impl Variant {
     }
 
     /// WGSL that opens the module.
-    pub fn declarations(self) -> String {
+    pub fn declarations(self, _: Arithmetic) -> String {
         format!(
             "const PERCEPTUAL = {};\n",
             self.mode == ColorMode::Perceptual

@@ -4,6 +4,7 @@ mod network;
 #[cfg(test)]
 mod network_tests;
 mod source;
+pub(crate) mod spatial;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +15,7 @@ use crate::{
     Method, Role,
     backend::Format,
     model,
-    plan::{Owned, Target, cell_format, spatial},
+    plan::{Owned, Target, cell_format, spatial::Variant},
 };
 
 /// A step of a frame.
@@ -25,7 +26,7 @@ pub(crate) enum Stage {
     Reactive,
     Accumulate(Method),
     DebugView(Method),
-    Spatial(spatial::Variant),
+    Spatial(Variant),
     /// Carries a picture to the caller's output, sharpened if the constants say so.
     Finish,
     OutputDepth,
@@ -76,7 +77,7 @@ impl Kernel {
         let mut stages = vec![Stage::Reactive, Stage::OutputMotion];
         match method.is_temporal() {
             true => stages.extend([Stage::Exposure, Stage::Accumulate(method)]),
-            false => stages.extend(spatial::Variant::all().into_iter().map(Stage::Spatial)),
+            false => stages.extend(Variant::all().into_iter().map(Stage::Spatial)),
         }
         stages.into_iter().map(Self::new).collect()
     }

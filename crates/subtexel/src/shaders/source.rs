@@ -83,7 +83,7 @@ impl Kernel {
     /// What is made from the Rust side, so that the two cannot disagree.
     fn declarations(self, arithmetic: Arithmetic) -> String {
         let mut source = match self.stage {
-            Stage::Spatial(variant) => variant.declarations(),
+            Stage::Spatial(variant) => variant.declarations(arithmetic),
             _ => (self.network().and_then(model::widths))
                 .map_or(String::new(), |widths| arithmetic.generate(widths)),
         };

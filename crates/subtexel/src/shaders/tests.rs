@@ -13,7 +13,7 @@ fn every_kernel() -> Vec<Kernel> {
     let mut kernels = [Stage::Exposure, Stage::CameraMotion, Stage::Probe]
         .map(Kernel::new)
         .to_vec();
-    let spatial = spatial::Variant::all().into_iter().map(Stage::Spatial);
+    let spatial = Variant::all().into_iter().map(Stage::Spatial);
     let stages = Method::TEMPORAL
         .into_iter()
         .flat_map(|method| [Stage::Accumulate(method), Stage::DebugView(method)]);

@@ -39,7 +39,16 @@ pub fn convert(source: &wgpu::Texture, format: Format) -> wgpu::Texture {
         format,
         usage,
     );
-    let [from, to] = [source, &target].map(|texture| texture.create_view(&Default::default()));
+    let aspect = if source.format().has_depth_aspect() {
+        wgpu::TextureAspect::DepthOnly
+    } else {
+        wgpu::TextureAspect::All
+    };
+    let from = source.create_view(&wgpu::TextureViewDescriptor {
+        aspect,
+        ..Default::default()
+    });
+    let to = target.create_view(&Default::default());
     let pipeline = create_pipeline(format);
     let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,

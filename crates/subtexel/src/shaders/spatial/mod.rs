@@ -1,0 +1,1 @@
+//! The generated WGSL of the `spatial` method.
