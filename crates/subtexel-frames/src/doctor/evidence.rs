@@ -1,0 +1,233 @@
+//! What is kept of each frame: its tracks beside what the renderer declared there.
+
+use super::plane::{PATCH, Plane};
+use super::tracker::{Track, Tracking};
+use crate::input_frame::{InputFrame, Sampling};
+
+/// Depth and motion are thinned to about 480×270.
+const MAX_GRID_CELLS: usize = 140_000;
+/// Under a mask this strong, the renderer has said that motion does not describe the picture.
+const MASKED: f32 = 0.2;
+/// Fewer tracks say nothing about a frame.
+pub const MIN_SAMPLES: usize = 12;
+
+/// A track, and the renderer's word on its patch.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub track: Track,
+    /// The mean declared motion, in what should be pixels without jitter.
+    pub motion: [f64; 2],
+    /// Its standard deviation over the patch.
+    pub motion_spread: [f64; 2],
+    /// Whether the patch shows one flat surface that is not the sky.
+    pub is_surface: bool,
+}
+
+/// Every `step`th pixel of a frame.
+pub struct Grid {
+    pub step: usize,
+    pub size: [usize; 2],
+    pub depth: Vec<f32>,
+    /// As in [`Sample::motion`].
+    pub motion: Vec<[f32; 2]>,
+    /// Blurred log brightness.
+    pub luma: Plane,
+}
+
+/// One frame.
+pub struct Record {
+    pub sampling: Sampling,
+    /// Whether it follows on from the frame before, with no reset.
+    pub continues: bool,
+    pub pre_exposure: f32,
+    /// What a stored zero comes to as declared motion.
+    pub unwritten_motion: [f32; 2],
+    pub samples: Vec<Sample>,
+    pub grid: Grid,
+}
+
+/// Reads a frame's motion as the upscaler would.
+struct DeclaredMotion<'a> {
+    frame: &'a InputFrame,
+    offset: [f32; 2],
+}
+
+impl DeclaredMotion<'_> {
+    #[inline]
+    fn at(&self, index: usize) -> [f32; 2] {
+        let ([x, y], scale) = (self.frame.motion[index], self.frame.motion_scale);
+        [x * scale[0] - self.offset[0], y * scale[1] - self.offset[1]]
+    }
+}
+
+impl Record {
+    pub fn new(frame: &InputFrame, tracking: &Tracking, previous: Option<Sampling>) -> Self {
+        let motion = DeclaredMotion {
+            frame,
+            offset: frame.jitter_in_motion(previous),
+        };
+        let continues = previous.is_some() && !frame.reset;
+        let tracks = tracking.tracks.iter().filter(|_| continues);
+        Self {
+            sampling: frame.sampling(),
+            continues,
+            pre_exposure: frame.pre_exposure,
+            unwritten_motion: motion.offset.map(|offset| -offset),
+            samples: tracks
+                .filter_map(|track| Sample::new(track, &motion))
+                .collect(),
+            grid: Grid::new(&motion, &tracking.luma),
+        }
+    }
+
+    /// The place in this frame of a position in `other`, whose render size may differ.
+    #[inline]
+    pub fn place_of(&self, position: [f32; 2], other: &Self) -> [f32; 2] {
+        let (size, other_size) = (self.sampling.size, other.sampling.size);
+        let on_axis = |axis: usize| {
+            (position[axis] + 0.5) * size[axis] as f32 / other_size[axis] as f32 - 0.5
+        };
+        if size == other_size {
+            position
+        } else {
+            [on_axis(0), on_axis(1)]
+        }
+    }
+
+    /// Whether enough of the picture was found in the frame before.
+    pub fn is_tracked(&self) -> bool {
+        self.samples.len() >= MIN_SAMPLES
+    }
+}
+
+impl Sample {
+    fn new(track: &Track, motion: &DeclaredMotion) -> Option<Self> {
+        const SIDE: usize = 4;
+        let (frame, [left, top]) = (motion.frame, track.corner);
+        let offset = |point: usize| point * (PATCH - 1) / (SIDE - 1);
+        let indices: [usize; SIDE * SIDE] = std::array::from_fn(|point| {
+            (top + offset(point / SIDE)) * frame.size()[0] as usize + left + offset(point % SIDE)
+        });
+        let is_masked = |mask: &[f32]| indices.iter().any(|&index| mask[index] > MASKED);
+        if frame.masks().any(|(_, mask)| is_masked(mask)) {
+            return None;
+        }
+        let (mut mean, mut squares) = ([0.0; 2], [0.0; 2]);
+        for index in indices {
+            for (axis, value) in motion.at(index).into_iter().enumerate() {
+                mean[axis] += f64::from(value) / indices.len() as f64;
+                squares[axis] += f64::from(value).powi(2) / indices.len() as f64;
+            }
+        }
+        // Device depth is linear across a flat surface, so opposite points have equal sums.
+        let depths = indices.map(|index| frame.depth[index]);
+        let sums = depths.iter().zip(depths.iter().rev()).map(|(a, b)| a + b);
+        let is_surface = range(sums) < 0.1 * range(depths.into_iter());
+        (squares[0] + squares[1]).is_finite().then(|| Self {
+            track: *track,
+            motion: mean,
+            motion_spread: [0, 1].map(|axis| (squares[axis] - mean[axis].powi(2)).max(0.0).sqrt()),
+            is_surface,
+        })
+    }
+}
+
+fn range(values: impl Iterator<Item = f32>) -> f32 {
+    let widen = |(low, high): (f32, f32), value| (low.min(value), high.max(value));
+    let (low, high) = values.fold((f32::INFINITY, f32::NEG_INFINITY), widen);
+    high - low
+}
+
+impl Grid {
+    fn new(motion: &DeclaredMotion, luma: &Plane) -> Self {
+        let frame = motion.frame;
+        let step = ((frame.depth.len() - 1) / MAX_GRID_CELLS).isqrt() + 1;
+        let size = luma.size.map(|side| side.div_ceil(step));
+        let rows = (0..luma.size[1]).step_by(step).map(|y| y * luma.size[0]);
+        let indices = rows.flat_map(|start| (start..start + luma.size[0]).step_by(step));
+        Self {
+            step,
+            size,
+            depth: indices.clone().map(|index| frame.depth[index]).collect(),
+            motion: indices.map(|index| motion.at(index)).collect(),
+            luma: Plane::from_fn(size, |x, y| luma.at(x * step, y * step)),
+        }
+    }
+
+    /// About `count` cells from all over the grid.
+    pub fn some_cells(&self, count: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+        let ([width, height], cells) = (self.size, self.depth.len());
+        let stride = (cells / count).isqrt().max(1);
+        let rows = (stride / 2..height).step_by(stride);
+        rows.flat_map(move |y| (y * width + stride / 2..(y + 1) * width).step_by(stride))
+    }
+
+    /// The position of a cell, in pixels from the centre of the first.
+    #[inline]
+    pub fn position(&self, cell: usize) -> [f32; 2] {
+        let width = self.size[0];
+        [
+            (cell % width * self.step) as f32,
+            (cell / width * self.step) as f32,
+        ]
+    }
+
+    /// The cell nearest to a position, if it is at least `margin` cells inside the grid.
+    #[inline]
+    pub fn cell(&self, position: [f32; 2], margin: usize) -> Option<usize> {
+        let index = |axis: usize| {
+            let at = position[axis] / self.step as f32 + 0.5;
+            (at >= margin as f32 && at + (margin as f32) < self.size[axis] as f32)
+                .then_some(at as usize)
+        };
+        Some(index(1)? * self.size[0] + index(0)?)
+    }
+
+    /// The cells within `radius` of one that is at least that far inside the grid.
+    pub fn around(
+        &self,
+        cell: usize,
+        radius: usize,
+    ) -> impl Iterator<Item = usize> + Clone + use<> {
+        let width = self.size[0];
+        let rows = (cell - radius * width..=cell + radius * width).step_by(width);
+        rows.flat_map(move |middle| middle - radius..=middle + radius)
+    }
+}
+
+/// Which declared jitter a frame was really drawn with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    /// Its own.
+    OnTime,
+    /// The next frame's: what is declared comes late.
+    DeclaredLate,
+    /// The previous frame's: the picture comes late.
+    DrawnLate,
+}
+
+impl Timing {
+    pub const ALL: [Self; 3] = [Self::OnTime, Self::DeclaredLate, Self::DrawnLate];
+
+    /// The declared jitter that the frame numbered `index` would have been drawn with.
+    pub fn jitter(self, records: &[Record], index: usize) -> Option<[f32; 2]> {
+        let source = match self {
+            Self::OnTime => index,
+            Self::DeclaredLate => index + 1,
+            Self::DrawnLate => index.checked_sub(1)?,
+        };
+        Some(records.get(source)?.sampling.jitter)
+    }
+
+    /// What that jitter would add to the shift of every track of the frame.
+    pub fn shift(self, records: &[Record], index: usize) -> Option<[f64; 2]> {
+        let before = index.checked_sub(1)?;
+        let previous = Sampling {
+            jitter: self.jitter(records, before)?,
+            ..records[before].sampling
+        };
+        let previous = previous.jitter_at(records[index].sampling.size);
+        let current = self.jitter(records, index)?;
+        Some([0, 1].map(|axis| f64::from(previous[axis] - current[axis])))
+    }
+}

@@ -1,0 +1,146 @@
+//! The measured movement, explained by the declared motion and jitter.
+
+use super::evidence::{MIN_SAMPLES, Record, Timing};
+use super::gain;
+use super::leak::Leak;
+use super::statistics::{Estimate, Line, agreement, median, rms};
+
+/// A gain this many standard errors from 0 has a known sign and size.
+pub const SURE: f64 = 4.0;
+/// Less jitter than this in the motion does no harm, as a standard deviation in pixels of its
+/// change from frame to frame. The usual sequences have about 0.8.
+const MIN_LEAK_PIXELS: f64 = 0.2;
+/// How far from its frame's common shift a track may be, in pixels.
+const REACH_PIXELS: f64 = 0.2;
+/// A frame whose tracks agree less than this is a cut, or too fast to follow.
+const MIN_AGREEMENT: f64 = 0.3;
+
+/// How the declared values relate to the picture.
+pub struct Movement {
+    /// Measured over declared motion, on each axis.
+    pub gains: [Estimate; 2],
+    /// Jitter in the declared motion.
+    pub leak: Option<Leak>,
+    /// For each frame, how far the whole picture shifted beyond its motion, in pixels. This is the
+    /// true jitter of the frame before, minus its own.
+    pub shifts: Vec<Option<[f64; 2]>>,
+}
+
+impl Movement {
+    pub fn explain(records: &[Record]) -> Self {
+        let leaking = Leak::suspect(records).map(|leak| Self::fit(records, Some(leak)));
+        let leaking = leaking.filter(|movement| movement.leak_matters(records));
+        leaking.unwrap_or_else(|| Self::fit(records, None))
+    }
+
+    fn fit(records: &[Record], leak: Option<Leak>) -> Self {
+        let leak_in = |(index, record): (usize, &Record)| {
+            let amount = leak.map_or(Some([0.0; 2]), |leak| leak.amount(records, index));
+            amount.filter(|_| record.is_tracked())
+        };
+        let leaks: Vec<_> = records.iter().enumerate().map(leak_in).collect();
+        let (x, y) = rayon::join(
+            || gain::fit(records, &leaks, 0),
+            || gain::fit(records, &leaks, 1),
+        );
+        let mut movement = Self {
+            gains: [x, y],
+            leak,
+            shifts: Vec::new(),
+        };
+        let gains = movement.likely_gains();
+        let shift = |(record, leak): (_, Option<_>)| common_shift(record, gains, leak?);
+        movement.shifts = records.iter().zip(leaks).map(shift).collect();
+        movement
+    }
+
+    /// The gain of an axis, if the capture shows it.
+    pub fn known_gain(&self, axis: usize) -> Option<f64> {
+        let gain = self.gains[axis];
+        (gain.significance() > SURE).then_some(gain.value)
+    }
+
+    /// The gains, where one that is not known is taken to be as large as the other, or else 1.
+    pub fn likely_gains(&self) -> [f64; 2] {
+        [0, 1].map(|axis| {
+            let other = self.known_gain(1 - axis).map(f64::abs);
+            self.known_gain(axis).or(other).unwrap_or(1.0)
+        })
+    }
+
+    fn leak_matters(&self, records: &[Record]) -> bool {
+        let Some(leak) = self.leak else {
+            return false;
+        };
+        let shows_unit = self.known_gain(0).or(self.known_gain(1)).is_some();
+        [0, 1].into_iter().all(|axis| {
+            let line = leak.lines[axis];
+            // With nothing but jitter in it, the motion may be in a unit as large as the picture.
+            let is_pure = !shows_unit && line.slope.significance() > 50.0;
+            let unit = match is_pure {
+                true => f64::from(records[0].sampling.size[axis]),
+                false => self.likely_gains()[axis].abs(),
+            };
+            unit * line.effect() > MIN_LEAK_PIXELS && line.slope.significance() > 2.0
+        })
+    }
+
+    /// For each axis, the measured shifts against those of the declared jitter.
+    pub fn jitter_lines(&self, records: &[Record], timing: Timing) -> [Line; 2] {
+        [0, 1].map(|axis| {
+            let point = |(index, shift): (usize, &Option<[f64; 2]>)| {
+                Some([timing.shift(records, index)?[axis], (*shift)?[axis]])
+            };
+            let points: Vec<_> = self.shifts.iter().enumerate().filter_map(point).collect();
+            let mut line = Line::through(&points);
+            // Whatever was wrongly taken out of the motion turns up in the shifts.
+            if let Some((leak, gain)) = self.leak.zip(self.known_gain(axis)) {
+                let slope = leak.lines[axis].slope;
+                let doubt = (gain * slope.error).hypot(self.gains[axis].error * slope.value);
+                line.slope.error = line.slope.error.hypot(doubt);
+            }
+            line
+        })
+    }
+
+    /// The standard deviation of the measured shifts on one axis, in pixels.
+    pub fn shaking(&self, axis: usize) -> f64 {
+        let shifts = || self.shifts.iter().flatten().map(|shift| shift[axis]);
+        let typical = median(shifts()).unwrap_or(0.0);
+        rms(shifts().map(|shift| shift - typical))
+    }
+}
+
+fn common_shift(record: &Record, gains: [f64; 2], leak: [f64; 2]) -> Option<[f64; 2]> {
+    // A zero vector may be a missing one, so patches with motion are heard first.
+    let mut samples: Vec<_> = record.samples.iter().collect();
+    let moving = samples.iter().filter(|sample| sample.motion != [0.0; 2]);
+    if moving.count() >= MIN_SAMPLES.max(samples.len() / 2) {
+        samples.retain(|sample| sample.motion != [0.0; 2]);
+    }
+    let on_axis = |axis: usize| {
+        let rests: Vec<[f64; 2]> = (samples.iter())
+            .map(|sample| {
+                let motion = gains[axis] * (sample.motion[axis] - leak[axis]);
+                let spread = gains[axis] * sample.motion_spread[axis];
+                let variance = gain::variance(sample, axis) + spread * spread;
+                [
+                    f64::from(sample.track.shift[axis]) - motion,
+                    variance.recip(),
+                ]
+            })
+            .collect();
+        let mut centre = median(rests.iter().map(|[rest, _]| *rest))?;
+        let mut agreed = 0.0;
+        for _ in 0..3 {
+            let (mut sum, mut heard, mut total) = (0.0, 0.0, 0.0);
+            for &[rest, weight] in &rests {
+                let say = weight * agreement(rest - centre, REACH_PIXELS);
+                (sum, heard, total) = (sum + say * rest, heard + say, total + weight);
+            }
+            (centre, agreed) = (sum / heard, heard / total);
+        }
+        (agreed > MIN_AGREEMENT).then_some(centre)
+    };
+    Some([on_axis(0)?, on_axis(1)?])
+}
