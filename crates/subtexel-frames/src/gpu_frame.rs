@@ -29,6 +29,8 @@ pub struct GpuFrame {
     pub motion_scale: [f32; 2],
     /// See [`InputFrame::reactive`].
     pub reactive: Option<wgpu::Texture>,
+    /// See [`InputFrame::reactive_scale`].
+    pub reactive_scale: f32,
     /// See [`InputFrame::transparency`].
     pub transparency: Option<wgpu::Texture>,
     /// See [`InputFrame::jitter`].
@@ -50,6 +52,7 @@ impl GpuFrame {
             motion,
             motion_scale: [1.0; 2],
             reactive: None,
+            reactive_scale: 1.0,
             transparency: None,
             jitter: [0.0; 2],
             reset: false,
@@ -123,6 +126,7 @@ impl GpuFrame {
                 old.map(|old| &old.transparency),
                 &frame.transparency,
             ),
+            reactive_scale: frame.reactive_scale,
             jitter: frame.jitter,
             reset: frame.reset,
             pre_exposure: frame.pre_exposure,
@@ -141,6 +145,7 @@ impl GpuFrame {
             reactive: self.reactive.as_ref().map(Into::into),
             transparency: self.transparency.as_ref().map(Into::into),
             motion_scale: self.motion_scale,
+            reactive_scale: self.reactive_scale,
             jitter: self.jitter,
             reset: self.reset,
             pre_exposure: self.pre_exposure,

@@ -28,6 +28,8 @@ pub struct InputFrame {
     pub motion_has_jitter: bool,
     /// From 0 to 1: how little the history should be trusted.
     pub reactive: Option<Vec<f32>>,
+    /// Multiplies the reactive mask.
+    pub reactive_scale: f32,
     /// From 0 to 1: how far to doubt the history where it disagrees.
     pub transparency: Option<Vec<f32>>,
     /// How far the picture was shifted, in render pixels.
@@ -94,6 +96,7 @@ impl InputFrame {
             motion_scale: [1.0; 2],
             motion_has_jitter: false,
             reactive: None,
+            reactive_scale: 1.0,
             transparency: None,
             jitter: [0.0; 2],
             reset: false,

@@ -122,6 +122,8 @@ pub(crate) struct FrameEntry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sharpness: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub reactive_scale: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub camera_matrices: Option<CameraMatrices>,
     #[serde(flatten, skip_serializing)]
     pub unknown: UnknownFields,
@@ -312,6 +314,7 @@ impl FrameEntry {
                 "output_size",
                 "method",
                 "sharpness",
+                "reactive_scale",
                 "camera_matrices",
             ],
         )?;

@@ -109,6 +109,7 @@ impl Sequence {
             output_motion,
             motion_scale: (entry.motion_scale.or(manifest.motion_scale)).unwrap_or([1.0; 2]),
             motion_has_jitter: manifest.motion_has_jitter,
+            reactive_scale: entry.reactive_scale.unwrap_or(1.0),
             jitter: entry.jitter,
             reset: entry.reset.unwrap_or(false),
             pre_exposure: entry.pre_exposure.unwrap_or(1.0),

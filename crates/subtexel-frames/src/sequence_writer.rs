@@ -161,6 +161,7 @@ impl SequenceWriter {
             output_size: unless(settings.output_size, Some(manifest.output_size)).flatten(),
             method: unless(settings.method, manifest.method).flatten(),
             sharpness: settings.sharpness,
+            reactive_scale: unless(frame.reactive_scale, 1.0),
             camera_matrices: frame.camera,
             unknown: Default::default(),
         }

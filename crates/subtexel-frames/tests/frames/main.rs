@@ -1,5 +1,6 @@
 //! Tests of files, scores and playback through the public API.
 
+mod capture;
 mod exr_input;
 mod playback;
 mod scores;

@@ -12,8 +12,8 @@ use crate::{assert_fails, flat_picture, info, still_frame};
 
 const OUTPUT_SIZE: [u32; 2] = [30, 18];
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
-static PIPELINES: LazyLock<Pipelines> =
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
+pub static PIPELINES: LazyLock<Pipelines> =
     LazyLock::new(|| Pipelines::new(&GPU.adapter, &GPU.device, &GPU.queue));
 
 fn player(depth: DepthKind) -> Player {
