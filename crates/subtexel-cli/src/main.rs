@@ -11,6 +11,7 @@ mod upscale;
 use std::process::ExitCode;
 
 use clap::Parser;
+use subtexel_frames::say;
 
 /// An open upscaler for real-time graphics.
 #[derive(Parser)]
@@ -26,7 +27,14 @@ enum Command {
 fn main() -> ExitCode {
     subtexel_frames::print_warnings();
     let succeeded = |()| ExitCode::SUCCESS;
-    let result = match Command::parse() {
+    let command = Command::parse();
+    // The doctor's status 1 means that it has findings.
+    let failed = if matches!(command, Command::Doctor(_)) {
+        2
+    } else {
+        1
+    };
+    let result = match command {
         Command::Upscale(args) => upscale::run(args).map(succeeded),
         Command::Capture(args) => capture::run(args).map(succeeded),
         Command::Compare(args) => compare::run(args).map(succeeded),
@@ -34,7 +42,7 @@ fn main() -> ExitCode {
         Command::Bench(args) => bench::run(args).map(succeeded),
     };
     result.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
+        say(format!("error: {error:#}"));
+        ExitCode::from(failed)
     })
 }

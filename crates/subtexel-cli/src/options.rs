@@ -18,6 +18,11 @@ pub struct ModelFile {
 }
 
 impl ModelFile {
+    /// Whether the user named a file.
+    pub fn is_given(&self) -> bool {
+        self.model.is_some()
+    }
+
     /// The file's weights, or the built-in ones.
     pub fn read(&self) -> Result<Weights> {
         Weights::read(self.model.as_deref())
@@ -32,6 +37,12 @@ pub fn method() -> impl TypedValueParser<Value = Method> {
 /// Parses a ratio of output size to render size, such as `1.5` or `2x`.
 pub fn scale(text: &str) -> Result<f64> {
     number_in(text.trim_end_matches(['x', 'X']), 1.0..=3.0)
+}
+
+/// Parses a [`scale`] up to the most that any method takes.
+pub fn spatial_scale(text: &str) -> Result<f64> {
+    let most = f64::from(Method::Spatial.max_ratio());
+    number_in(text.trim_end_matches(['x', 'X']), 1.0..=most)
 }
 
 /// Rounds down, but not where only the binary form of a scale such as 1.1 falls short.
@@ -61,8 +72,16 @@ fn number_in(text: &str, range: RangeInclusive<f64>) -> Result<f64> {
 
 /// A bar that counts frames, drawn only on a terminal.
 pub fn progress_bar(frames: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
-    ProgressBar::new(frames as u64)
-        .with_style(style.expect("the template is valid"))
+    let template = "{wide_bar} {pos}/{len} frames, {eta} left";
+    styled(ProgressBar::new(frames as u64), template)
+}
+
+/// A count of frames whose number is not known, drawn only on a terminal.
+pub fn progress_count() -> ProgressBar {
+    styled(ProgressBar::no_length(), "{pos} frames, {per_sec}")
+}
+
+fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
         .with_finish(ProgressFinish::AndClear)
 }

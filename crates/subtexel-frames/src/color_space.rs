@@ -19,7 +19,7 @@ impl Picture {
     }
 }
 
-fn decode_srgb(encoded: f32) -> f32 {
+pub(crate) fn decode_srgb(encoded: f32) -> f32 {
     match encoded.abs() {
         size @ ..=0.04045 => size / 12.92,
         size => ((size + 0.055) / 1.055).powf(2.4),

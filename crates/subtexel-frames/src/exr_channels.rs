@@ -154,6 +154,29 @@ fn blender_layer(file: &ExrReader) -> Result<Option<String>> {
     Ok(layers.first().map(|layer| layer.to_string()))
 }
 
+/// Whether this is one of Blender's multilayer files.
+pub fn is_blenders(file: &ExrReader) -> bool {
+    (file.channels.iter()).any(|(name, _)| name.ends_with(BLENDER_RED))
+}
+
+/// If this is one of Blender's files and cannot serve as a frame, why not and what to do.
+pub fn missing_blender_passes(file: &ExrReader) -> Option<anyhow::Error> {
+    let layer = blender_layer(file).transpose()?;
+    (layer.and_then(|layer| blender_geometry_ids(file, &layer))).err()
+}
+
+/// The first few names of the channels that are `listed`, for a message.
+pub fn channel_list(file: &ExrReader, listed: impl Fn(ChannelId) -> bool) -> String {
+    let (mut ids, mut names) = (Vec::new(), Vec::new());
+    for (name, id) in &file.channels {
+        if names.len() < NAMES_SHOWN && listed(*id) && !ids.contains(id) {
+            ids.push(*id);
+            names.push(name.as_str());
+        }
+    }
+    names.join(", ")
+}
+
 fn color_ids(file: &ExrReader, layer: Option<&str>) -> Result<[Option<ChannelId>; 4]> {
     let prefix = layer.map_or(String::new(), |layer| format!("{layer}Combined."));
     let [r, g, b] = require(file, ["R", "G", "B"].map(|name| format!("{prefix}{name}")))?;
@@ -181,16 +204,11 @@ fn require<const N: usize>(file: &ExrReader, names: [String; N]) -> Result<[Opti
         .map(String::as_str)
         .filter(|name| file.find(name).is_none())
         .collect();
-    let present = file
-        .channels
-        .iter()
-        .take(NAMES_SHOWN)
-        .map(|(name, _)| name.as_str());
     ensure!(
         missing.is_empty(),
         "it has no channel {}; it has {}",
         missing.join(", "),
-        present.collect::<Vec<_>>().join(", ")
+        channel_list(file, |_| true)
     );
     Ok(names.map(|name| file.find(&name)))
 }

@@ -1,22 +1,25 @@
 //! EXR files as planes of named channels.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use exr::block::UncompressedBlock;
+use exr::block::chunk::Chunk;
 use exr::block::lines::LineRef;
-use exr::block::reader::{ChunksReader, Reader};
 pub use exr::compression::Compression;
 use exr::image::write::WritableImage;
 use exr::image::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image};
 use exr::math::Vec2;
-use exr::meta::attribute::SampleType;
+use exr::meta::MetaData;
+use exr::meta::attribute::{ChannelDescription, SampleType};
+use exr::meta::header::Header;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 
+use crate::exr_subsampled;
 use crate::files::write_whole;
 use crate::picture::{Picture, check_size, pixel_count};
 
@@ -32,7 +35,9 @@ pub struct ChannelId {
 
 /// An open file of which only the headers have been read.
 pub struct ExrReader {
-    reader: Reader<BufReader<File>>,
+    /// Just past the headers.
+    file: BufReader<File>,
+    meta: MetaData,
     /// The size of the display window, which is the picture.
     pub size: [u32; 2],
     /// Every channel by its own name, then again behind its part's name where that adds to it.
@@ -40,17 +45,28 @@ pub struct ExrReader {
 }
 
 impl ExrReader {
-    /// Reads the headers and refuses a picture past the size limits.
+    /// Reads the headers and refuses a picture past the size limits of a frame.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_within(path, check_size)
+    }
+
+    /// Reads the headers and refuses a picture whose size fails `check_size`.
+    pub fn open_within(path: &Path, check_size: fn([u32; 2]) -> Result<()>) -> Result<Self> {
         ensure!(path.metadata()?.is_file(), "it is not a file");
-        let reader = exr::block::read(BufReader::new(File::open(path)?), false).map_err(explain)?;
+        let mut file = BufReader::new(File::open(path)?);
+        let meta = MetaData::read_from_buffered(&mut file, false).map_err(explain)?;
+        ensure!(
+            !meta.headers.iter().any(|header| header.deep),
+            "it is a deep EXR, with many samples in a pixel; flatten it first"
+        );
+        exr_subsampled::validate(&meta.headers).map_err(explain)?;
         let sides = |size: Vec2<usize>| [size.0, size.1].map(|n| n.try_into().unwrap_or(u32::MAX));
-        let first = reader.headers().first().context("it holds no picture")?;
+        let first = meta.headers.first().context("it holds no picture")?;
         let size = sides(first.shared_attributes.display_window.size);
         check_size(size)?;
 
         let (mut channels, mut qualified) = (Vec::new(), Vec::new());
-        for (part, header) in reader.headers().iter().enumerate() {
+        for (part, header) in meta.headers.iter().enumerate() {
             check_size(sides(header.layer_size))?;
             for (index, channel) in header.channels.list.iter().enumerate() {
                 let (name, id) = (text(&channel.name), ChannelId { part, index });
@@ -64,7 +80,8 @@ impl ExrReader {
         }
         channels.append(&mut qualified);
         Ok(Self {
-            reader,
+            file,
+            meta,
             size,
             channels,
         })
@@ -76,27 +93,35 @@ impl ExrReader {
         found.map(|&(_, id)| id)
     }
 
+    /// The header of a channel's part, and the channel's entry in it.
+    pub fn describe(&self, id: ChannelId) -> (&Header, &ChannelDescription) {
+        let header = &self.meta.headers[id.part];
+        (header, &header.channels.list[id.index])
+    }
+
     /// Reads the `wanted` channels. What the data window does not cover is 0.
     pub fn read<const N: usize>(
         self,
         wanted: [Option<ChannelId>; N],
     ) -> Result<[Option<Vec<f32>>; N]> {
-        let size = self.size;
+        let (size, meta) = (self.size, &self.meta);
+        let subsampled = meta.headers.iter().any(exr_subsampled::is_subsampled);
+        let mut chunks = match subsampled {
+            true => all_chunks(self.file, meta),
+            false => chunks_with(self.file, &wanted),
+        }
+        .map_err(explain)?
+        .peekable();
         let mut planes = wanted.map(|id| id.map(|_| vec![0.0; pixel_count(size)]));
-        let mut chunks = self
-            .reader
-            .filter_chunks(false, |_, _, block| {
-                block.level == Vec2(0, 0)
-                    && wanted.iter().flatten().any(|id| id.part == block.layer)
-            })
-            .map_err(explain)?;
-        let meta = chunks.meta_data().clone();
         let mut row = Vec::new();
-        while chunks.len() > 0 {
+        while chunks.peek().is_some() {
             let batch: Vec<_> = chunks.by_ref().take(CHUNKS_AT_ONCE).collect();
             let blocks = batch
                 .into_par_iter()
-                .map(|chunk| UncompressedBlock::decompress_chunk(chunk?, &meta, false))
+                .map(|chunk| match subsampled {
+                    true => exr_subsampled::decompress(chunk?, meta),
+                    false => UncompressedBlock::decompress_chunk(chunk?, meta, false),
+                })
                 .collect::<Result<Vec<_>, _>>()
                 .map_err(explain)?;
             for block in blocks {
@@ -110,17 +135,46 @@ impl ExrReader {
                     let Some(slot) = wanted.iter().position(|&other| other == id) else {
                         continue;
                     };
-                    decode_line(line, header.channels.list[index].sample_type, &mut row)
-                        .map_err(explain)?;
+                    let channel = &header.channels.list[index];
+                    if at.1 % channel.sampling.1 != 0 {
+                        continue;
+                    }
+                    decode_line(line, channel.sample_type, &mut row).map_err(explain)?;
                     let x = at.0 as i64 + i64::from(data.0) - i64::from(display.0);
                     let y = at.1 as i64 + i64::from(data.1) - i64::from(display.1);
                     let plane = planes[slot].as_mut().expect("a wanted channel has a plane");
-                    paste(plane, size, [x, y], &row);
+                    for y in (y..).take(channel.sampling.1) {
+                        paste(plane, size, [x, y], &row);
+                    }
                 }
             }
         }
         Ok(planes)
     }
+}
+
+type Chunks<'a> = Box<dyn Iterator<Item = exr::error::Result<Chunk>> + 'a>;
+
+/// The full-size chunks of the parts that hold the `wanted` channels.
+fn chunks_with(
+    mut file: BufReader<File>,
+    wanted: &[Option<ChannelId>],
+) -> exr::error::Result<Chunks<'static>> {
+    file.rewind()?;
+    let chunks = exr::block::read(file, false)?.filter_chunks(false, |_, _, block| {
+        block.level == Vec2(0, 0) && wanted.iter().flatten().any(|id| id.part == block.layer)
+    })?;
+    Ok(Box::new(chunks))
+}
+
+/// Every chunk of a file that the library's own reader refuses.
+fn all_chunks(mut file: BufReader<File>, meta: &MetaData) -> exr::error::Result<Chunks<'_>> {
+    let count: usize = meta.headers.iter().map(|header| header.chunk_count).sum();
+    let offset_table_bytes = count * size_of::<u64>();
+    file.seek_relative(offset_table_bytes as i64)?;
+    Ok(Box::new(
+        (0..count).map(move |_| Chunk::read(&mut file, meta)),
+    ))
 }
 
 fn text(name: &exr::meta::attribute::Text) -> String {

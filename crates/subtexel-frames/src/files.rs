@@ -35,6 +35,8 @@ pub fn write_whole(
         write(&mut writer)?;
         writer.flush()?;
         drop(writer);
+        // A network drive reports that it is full only now.
+        temporary.as_file().sync_data()?;
         temporary.persist(path).map_err(|failure| failure.error)?;
         Ok(())
     };

@@ -1,7 +1,9 @@
-//! Sequences on disk, playback and scores for the Subtexel upscaler.
+//! Pictures, video and sequences on disk, playback and scores for the Subtexel upscaler.
 //!
 //! A [`Sequence`] yields [`InputFrame`]s, a [`Player`] upscales them to [`Picture`]s on a [`Gpu`],
 //! and a [`Scorer`] judges those against references. A [`SequenceWriter`] saves frames.
+//!
+//! Files of [`still`] pictures and [`video`] yield [`Raster`]s, which a [`Tiler`] upscales.
 
 #![warn(missing_docs)]
 
@@ -11,19 +13,26 @@ mod depth_upload;
 pub mod doctor;
 mod exr_channels;
 mod exr_file;
+mod exr_subsampled;
 mod files;
+pub mod folder;
 mod gpu;
 mod gpu_frame;
 mod input_frame;
 mod manifest;
 mod picture;
 mod player;
+mod raster;
 mod scores;
 mod sequence;
 mod sequence_writer;
+pub mod still;
 mod table;
+mod texels;
+mod tiler;
 pub mod timing;
 mod transfer;
+pub mod video;
 mod warnings;
 mod weights;
 
@@ -33,13 +42,19 @@ pub use gpu_frame::{Formats, GpuFrame};
 pub use input_frame::{CameraMatrices, InputFrame, Sampling, Settings};
 pub use manifest::{Camera, DepthKind, MANIFEST_NAME, MAX_MANIFEST_BYTES, SequenceInfo};
 pub use picture::{
-    MAX_PIXELS, MAX_SIDE, Picture, check_size, display_value, format_sizes, parse_size, pixel_count,
+    MAX_PIXELS, MAX_SIDE, Picture, check_size, display_value, format_sizes, parse_any_size,
+    parse_size, pixel_count,
 };
 pub use player::Player;
+pub use raster::{
+    Alpha, Layout, MAX_RASTER_BYTES, MAX_RASTER_PIXELS, MAX_RASTER_SIDE, Raster, Sample,
+    check_raster_size,
+};
 pub use scores::{FlipMap, Scorer, Scores, mean};
 pub use sequence::Sequence;
 pub use sequence_writer::SequenceWriter;
 pub use table::format_table;
+pub use tiler::{Grid, Tiler};
 pub use transfer::Readback;
-pub use warnings::print_warnings;
+pub use warnings::{print_warnings, say};
 pub use weights::Weights;

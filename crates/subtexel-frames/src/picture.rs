@@ -1,41 +1,52 @@
 //! A picture in memory.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use crate::exr_channels::read_picture;
-use crate::exr_file::{self, Compression};
 use crate::files::write_whole;
+use crate::raster::{Layout, Raster};
+use crate::still::{Format, Still, Tags};
 
-/// The longest side of a picture that is read or made.
+/// The longest side of a frame that is read or made.
 pub const MAX_SIDE: u32 = 16384;
-/// The most pixels in a picture that is read or made.
+/// The most pixels in a frame that is read or made.
 pub const MAX_PIXELS: u64 = 8192 * 8192;
 
 /// Refuses a size that is empty or past [`MAX_SIDE`] or [`MAX_PIXELS`].
-pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
+pub fn check_size(size: [u32; 2]) -> Result<()> {
+    check_size_within(size, MAX_SIDE, MAX_PIXELS)
+}
+
+pub(crate) fn check_size_within([width, height]: [u32; 2], side: u32, pixels: u64) -> Result<()> {
     ensure!(
         width > 0 && height > 0,
         "the size {width}x{height} is empty"
     );
     ensure!(
-        width.max(height) <= MAX_SIDE && u64::from(width) * u64::from(height) <= MAX_PIXELS,
-        "the size {width}x{height} is past the limit of {MAX_SIDE} a side and {MAX_PIXELS} pixels"
+        width.max(height) <= side && u64::from(width) * u64::from(height) <= pixels,
+        "the size {width}x{height} is past the limit of {side} a side and {pixels} pixels"
     );
     Ok(())
 }
 
 /// Reads a size written as `WIDTHxHEIGHT`, and checks it with [`check_size`].
 pub fn parse_size(text: &str) -> Result<[u32; 2]> {
+    let size = parse_any_size(text)?;
+    check_size(size)?;
+    Ok(size)
+}
+
+/// Reads a size written as `WIDTHxHEIGHT`, however large.
+pub fn parse_any_size(text: &str) -> Result<[u32; 2]> {
     let sides = text.split_once(['x', 'X', '×']);
     let size = sides.and_then(|(width, height)| {
         Some([width.trim().parse().ok()?, height.trim().parse().ok()?])
     });
-    let size = size.context("a size is written as WIDTHxHEIGHT, such as 1920x1080")?;
-    check_size(size)?;
-    Ok(size)
+    size.context("a size is written as WIDTHxHEIGHT, such as 1920x1080")
 }
 
 /// A render and an output size as text, such as `960x540 to 1920x1080`.
@@ -119,8 +130,17 @@ impl Picture {
 
     /// Writes half-float `R G B`, and `A` if `alpha` is set, whole or not at all.
     pub fn write_exr(&self, path: &Path, alpha: bool) -> Result<()> {
-        let channels = exr_file::color_channels(self, alpha);
-        exr_file::write(path, self.size, channels, Compression::ZIP16)
+        let still = Still {
+            raster: self.to_halves(alpha),
+            tags: Tags::default(),
+        };
+        write_whole(path, |file| {
+            Ok(file.write_all(&still.encode(Format::Exr)?.0)?)
+        })
+    }
+
+    pub(crate) fn to_halves(&self, alpha: bool) -> Raster {
+        Raster::from_fn(Layout::halves(self.size, alpha), |x, y| self.pixel(x, y))
     }
 
     /// Writes [`Self::to_display`] as a PNG file, whole or not at all.

@@ -5,28 +5,28 @@ use std::sync::mpsc;
 use anyhow::{Context, Result, bail};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
+use rayon::prelude::*;
+use subtexel::ColorSpace;
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::exr_file::to_halves;
 use crate::gpu::Gpu;
 use crate::picture::{Picture, pixel_count};
+use crate::raster::{Layout, Raster};
+use crate::texels::shuffle;
 
 impl Gpu {
     /// A 2D texture with one mip level.
     pub fn texture(
         &self,
         label: &str,
-        [width, height]: [u32; 2],
+        size: [u32; 2],
         format: TextureFormat,
         usage: TextureUsages,
     ) -> wgpu::Texture {
         self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
-            size: wgpu::Extent3d {
-                width,
-                height,
-                depth_or_array_layers: 1,
-            },
+            size: extent(size),
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -83,14 +83,7 @@ impl Gpu {
         if texture.format().has_depth_aspect() {
             return self.draw_depth(texture, values);
         }
-        let write = |bytes: &[u8]| {
-            let layout = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some((bytes.len() / texture.height() as usize) as u32),
-                ..Default::default()
-            };
-            self.queue
-                .write_texture(texture.as_image_copy(), bytes, layout, texture.size());
-        };
+        let write = |bytes: &[u8]| self.write_texels(texture, sides(texture), bytes);
         match Component::of(texture.format()).expect("`upload` documents its formats") {
             Component::Float => write(bytemuck::cast_slice(values)),
             Component::Half => write(bytemuck::cast_slice(&to_halves(values.iter().copied()))),
@@ -105,29 +98,53 @@ impl Gpu {
         }
     }
 
+    /// Fills the rectangle of this `size` at the top left of `texture`.
+    pub(crate) fn write_texels(&self, texture: &wgpu::Texture, size: [u32; 2], bytes: &[u8]) {
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some((bytes.len() / size[1] as usize) as u32),
+            ..Default::default()
+        };
+        self.queue
+            .write_texture(texture.as_image_copy(), bytes, layout, extent(size));
+    }
+
     /// Submits a copy of `texture` and returns without waiting for it.
     pub fn start_read(&self, texture: &wgpu::Texture) -> Result<Readback> {
+        self.read_after(self.encoder(), texture, [0, 0], sides(texture))
+    }
+
+    /// Submits `encoder`, followed by a copy of a rectangle of `texture`.
+    pub(crate) fn read_after(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        texture: &wgpu::Texture,
+        [x, y]: [u32; 2],
+        size: [u32; 2],
+    ) -> Result<Readback> {
         let format = texture.format();
         let component = Component::of(format)?;
-        let row_bytes = texture.width() * u32::from(format.components()) * component as u32;
+        let row_bytes = size[0] * u32::from(format.components()) * component as u32;
         let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.readable_buffer(u64::from(stride) * u64::from(texture.height()));
+        let buffer = self.readable_buffer(u64::from(stride) * u64::from(size[1]));
         let layout = wgpu::TexelCopyBufferLayout {
             bytes_per_row: Some(stride),
             ..Default::default()
         };
-        let mut encoder = self.encoder();
+        let source = wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x, y, z: 0 },
+            ..texture.as_image_copy()
+        };
         let target = wgpu::TexelCopyBufferInfo {
             buffer: &buffer,
             layout,
         };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
+        encoder.copy_texture_to_buffer(source, target, extent(size));
         Ok(Readback {
             pending: PendingBuffer::submit(self, encoder, buffer),
-            size: [texture.width(), texture.height()],
+            size,
             format,
             stride: stride as usize,
-            color_space: subtexel::ColorSpace::Linear,
+            color_space: ColorSpace::Linear,
         })
     }
 
@@ -144,6 +161,18 @@ impl Gpu {
             mapped_at_creation: false,
         })
     }
+}
+
+fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
+    wgpu::Extent3d {
+        width,
+        height,
+        depth_or_array_layers: 1,
+    }
+}
+
+fn sides(texture: &wgpu::Texture) -> [u32; 2] {
+    [texture.width(), texture.height()]
 }
 
 /// How a format stores one component; the value is its size in bytes.
@@ -206,7 +235,7 @@ pub struct Readback {
     format: TextureFormat,
     stride: usize,
     /// What [`Self::picture`] decodes from.
-    pub(crate) color_space: subtexel::ColorSpace,
+    pub(crate) color_space: ColorSpace,
 }
 
 impl Readback {
@@ -232,6 +261,32 @@ impl Readback {
         self.fill(picture.pixels.as_flattened_mut())?;
         picture.decode(color_space);
         Ok(picture)
+    }
+
+    /// Waits for an RGBA texture's pixels as half floats, with alpha if `alpha` is set.
+    pub fn halves(self, alpha: bool) -> Result<Raster> {
+        if (self.format, self.color_space) != (TextureFormat::Rgba16Float, ColorSpace::Linear) {
+            return Ok(self.picture()?.to_halves(alpha));
+        }
+        let layout = Layout::halves(self.size, alpha);
+        let mut bytes = vec![0; layout.bytes()];
+        self.rows(|texels, stride| {
+            let rows = bytes.par_chunks_exact_mut(layout.row_bytes());
+            rows.zip(texels.par_chunks(stride))
+                .for_each(|(row, line)| match alpha {
+                    true => row.copy_from_slice(&line[..row.len()]),
+                    false => shuffle(line, row, |[r0, r1, g0, g1, b0, b1, _, _]| {
+                        [r0, r1, g0, g1, b0, b1]
+                    }),
+                });
+        })?;
+        Ok(Raster { layout, bytes })
+    }
+
+    /// Waits for the texels, and hands them to `take` with the bytes from one row to the next.
+    pub(crate) fn rows(self, take: impl FnOnce(&[u8], usize)) -> Result<()> {
+        take(&self.pending.wait()?, self.stride);
+        Ok(())
     }
 
     fn fill(self, values: &mut [f32]) -> Result<()> {

@@ -1,5 +1,8 @@
 //! The library's warnings, for programs with a terminal.
 
+use std::fmt::Display;
+use std::io::Write;
+
 use log::{Level, Log, Metadata, Record};
 
 struct StandardError;
@@ -12,7 +15,7 @@ impl Log for StandardError {
 
     fn log(&self, record: &Record<'_>) {
         if self.enabled(record.metadata()) {
-            eprintln!("warning: {}", record.args());
+            say(format!("warning: {}", record.args()));
         }
     }
 
@@ -24,4 +27,9 @@ pub fn print_warnings() {
     if log::set_logger(&StandardError).is_ok() {
         log::set_max_level(Level::Warn.to_level_filter());
     }
+}
+
+/// Prints a line to standard error. If nobody is listening there, the work goes on.
+pub fn say(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
 }

@@ -1,14 +1,21 @@
 //! Tests that run `subtexel` as a user would.
 
 mod bench;
+mod blender;
 mod compare;
+#[cfg(unix)]
+mod mishaps;
 mod model;
+mod pictures;
+mod sample_files;
 mod upscale;
+mod video;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use subtexel::halton_jitter;
+use subtexel_frames::still::{Still, StillFile};
 use subtexel_frames::{DepthKind, InputFrame, Picture, SequenceInfo, SequenceWriter, pixel_count};
 use tempfile::TempDir;
 
@@ -74,6 +81,47 @@ impl Desk {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// Runs `upscale` with arguments that hold no spaces. It must succeed; returns its messages.
+    #[track_caller]
+    fn upscale(&self, args: &str) -> String {
+        let output = self.command(&upscale_args(args)).output().unwrap();
+        let messages = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{args}: {messages}");
+        messages
+    }
+
+    #[track_caller]
+    fn refuse(&self, args: &str, words: &[&str]) {
+        self.fail(&upscale_args(args), words);
+    }
+
+    /// A bash script, in which `$SUBTEXEL` is the command.
+    fn script(&self, script: &str) -> Command {
+        let mut command = Command::new("bash");
+        command.args(["-euo", "pipefail", "-c", script]);
+        command.env("SUBTEXEL", env!("CARGO_BIN_EXE_subtexel"));
+        command.current_dir(&self.0);
+        command
+    }
+
+    /// Runs a script that must succeed, and returns what it printed.
+    #[track_caller]
+    fn shell(&self, script: &str) -> Vec<u8> {
+        let output = self.script(script).output().unwrap();
+        let messages = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{script}: {messages}");
+        output.stdout
+    }
+
+    #[track_caller]
+    fn text(&self, script: &str) -> String {
+        String::from_utf8(self.shell(script)).unwrap()
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
     #[track_caller]
     fn fail(&self, args: &[&str], words: &[&str]) {
         assert_fails(&mut self.command(args), words);
@@ -86,6 +134,14 @@ impl Desk {
         assert!(text.contains(from));
         std::fs::write(path, text.replace(from, to)).unwrap();
     }
+}
+
+fn upscale_args(args: &str) -> Vec<&str> {
+    ["upscale"].into_iter().chain(args.split(' ')).collect()
+}
+
+fn read_still(path: &Path) -> Still {
+    StillFile::open(path).unwrap().read().unwrap()
 }
 
 /// Checks that a command fails without a panic, and says all of `words`.

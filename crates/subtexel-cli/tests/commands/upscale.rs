@@ -73,10 +73,10 @@ fn bad_options_are_refused() {
     let desk = Desk::with_sequence("rings");
     for (options, words) in [
         (["--scale", "4"], ["--scale", "1 to 3"]),
-        (["--scale", "NaN"], ["--scale", "1 to 3"]),
+        (["--scale", "NaN"], ["--scale", "1 to 4"]),
         (["--sharpness", "2"], ["--sharpness", "0 to 1"]),
         (["--method", "magic"], ["magic", "temporal"]),
-        (["--size", "99999x2"], ["--size", "limit"]),
+        (["--size", "999999x2"], ["--size", "limit"]),
         (["--size", "8x8"], ["0000.exr", "larger than the output"]),
         (["--size", "480x320"], ["0000.exr", "a third"]),
     ] {
@@ -85,16 +85,36 @@ fn bad_options_are_refused() {
             &words,
         );
     }
-    desk.fail(
-        &["upscale", "rings/input/0000.exr", "-o", "out"],
-        &["not a sequence folder"],
-    );
+    desk.refuse("rings -o -", &["only video"]);
+    desk.refuse("rings -o out --format png", &["as EXR"]);
+    desk.refuse("rings -o out --frames 8..9", &["nothing", "0..7"]);
+    desk.refuse("rings -o out --frames 5..2", &["5 comes after"]);
+    desk.refuse("rings -o out --frames 2-5", &["A..B"]);
     desk.fail(&["upscale", "nowhere", "-o", "out"], &["nowhere"]);
     let mut command = desk.command(&["upscale", "rings", "-o", "out"]);
     assert_fails(
         command.env("WGPU_ADAPTER_NAME", "abacus"),
         &["no GPU adapter", "abacus"],
     );
+}
+
+#[test]
+fn a_shot_split_by_frames_equals_the_whole() {
+    let desk = Desk::with_sequence("rings");
+    desk.upscale("rings -o whole --method temporal");
+    desk.upscale("rings -o parts --method temporal --frames 3..5");
+    assert_eq!(file_names(&desk.path("parts")), frame_names(6)[3..]);
+    desk.upscale("rings -o parts --method temporal --frames 6..");
+    // A part needs no frame after its last.
+    std::fs::remove_file(desk.path("rings/input/0003.exr")).unwrap();
+    desk.upscale("rings -o parts --method temporal --frames ..2");
+    let read = |folder, name: &str| desk.bytes(&format!("{folder}/{name}"));
+    for name in frame_names(FRAMES) {
+        assert!(read("parts", &name) == read("whole", &name), "{name}");
+    }
+    desk.upscale("rings -o cold --method temporal --frames 7 --warm-up 2");
+    assert_eq!(file_names(&desk.path("cold")), ["0007.exr"]);
+    assert!(read("cold", "0007.exr") != read("whole", "0007.exr"));
 }
 
 #[test]

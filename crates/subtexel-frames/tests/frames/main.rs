@@ -2,9 +2,13 @@
 
 mod capture;
 mod exr_input;
+mod folders;
 mod playback;
 mod scores;
 mod sequences;
+mod stills;
+mod tiles;
+mod video;
 mod warnings;
 
 use std::path::Path;
