@@ -1,7 +1,7 @@
 //! Running frames from memory through an upscaler.
 
 use anyhow::{Result, ensure};
-use subtexel::{ColorSpace, Config, Frame, Method, MotionSize, Pipelines, Upscaler};
+use subtexel::{ColorSpace, Config, Frame, Method, MotionSize, Pipelines, SourceRect, Upscaler};
 use wgpu::TextureFormat;
 
 use crate::gpu::Gpu;
@@ -145,10 +145,17 @@ impl Player {
 
         let (old, motion_size) = (self.input.take(), upscaler.config().motion_size);
         let input = GpuFrame::upload_over(old, &self.gpu, frame, Formats::Exact, motion_size);
-        let described = Frame {
+        let mut described = Frame {
             sharpness: self.sharpness.or(frame.settings.sharpness),
             ..self.input.insert(input).describe(&output)
         };
+        if !upscaler.method().is_temporal() {
+            // With no history to use the jitter, shifting the picture back is all that can be done.
+            described.source = Some(SourceRect {
+                origin: std::mem::take(&mut described.jitter),
+                size: frame.size().map(|side| side as f32),
+            });
+        }
         let mut encoder = self.gpu.encoder();
         upscaler.encode(&mut encoder, &described)?;
         self.gpu.queue.submit([encoder.finish()]);

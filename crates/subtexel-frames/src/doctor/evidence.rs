@@ -94,6 +94,12 @@ impl Record {
         }
     }
 
+    /// The samples whose motion was written. A zero vector may be a missing one.
+    pub fn samples_with_motion(&self) -> impl Iterator<Item = &Sample> {
+        let unwritten = self.unwritten_motion.map(f64::from);
+        (self.samples.iter()).filter(move |sample| sample.motion != unwritten)
+    }
+
     /// Whether enough of the picture was found in the frame before.
     pub fn is_tracked(&self) -> bool {
         self.samples.len() >= MIN_SAMPLES

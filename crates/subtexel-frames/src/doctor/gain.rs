@@ -6,24 +6,37 @@
 use super::evidence::{Record, Sample, Timing};
 use super::statistics::{Estimate, LeastSquares, agreement, dot, spread_out};
 
-const MAX_EQUATIONS: usize = 6000;
+const MAX_EQUATIONS: usize = 5000;
 /// With fewer frames, mistimed jitter cannot be told from motion.
-const FRAMES_FOR_TIMING: usize = 6;
-/// How far from the fit a track may be, in pixels, narrowing from one iteration to the next.
-const REACHES: [f64; 6] = [1.0, 0.7, 0.45, 0.3, 0.2, 0.2];
+const FRAMES_FOR_TIMING: usize = 8;
+/// How far from the fit a track may be, in pixels.
+const REACH: f64 = 0.2;
+/// The same on the way there, from one iteration to the next.
+const NARROWING: [f64; 5] = [1.0, 0.7, 0.45, 0.3, REACH];
 /// Long shifts distort a patch, so they may miss by this share more.
-const REACH_PER_PIXEL: f64 = 0.04;
+const REACH_PER_PIXEL: f64 = 0.02;
+const TYPICAL_VARIANCE: f64 = 0.03;
+const MAX_LOOSENESS: f64 = 1.5;
 /// No track is better than this, in squared pixels.
-const MIN_VARIANCE: f64 = 0.003;
+const MIN_VARIANCE: f64 = 0.005;
+/// Nor better than this share of its length, which keeps a few fast ones from deciding alone.
+pub const MIN_RELATIVE_ERROR: f64 = 0.04;
 /// Jitter alone cannot move a patch this many pixels.
-const PAST_JITTER_PIXELS: f64 = 1.3;
+pub const MAX_JITTER_PIXELS: f64 = 1.3;
+const EXPECTED_WITHIN: f64 = 0.08;
 const CANDIDATES: usize = 12;
+/// Gains from a third of the first result to three times it are tried too.
+const NEARBY_STEPS: i32 = 10;
+const NEARBY_RATIO: f64 = 1.12;
 /// The picture is cut into this many regions a side, to see whether the result hangs on one.
-const REGIONS: usize = 4;
+const REGIONS: usize = 5;
 /// Errors common to all tracks, in pixels: aliasing, and reflections that do not move as the
 /// surface does.
 const SYSTEMATIC_PIXELS: f64 = 0.01;
 const MIN_WITNESSES: f64 = 20.0;
+/// An expected gain stands if it alone explains this share of what a rival gain alone does. A
+/// scrolling screen can fill most of the picture, but a wrong gain leaves nothing right.
+const BENEFIT_OF_DOUBT: f64 = 0.2;
 
 type Terms = [f64; 4];
 
@@ -32,7 +45,9 @@ struct Equation {
     terms: Terms,
     shift: f64,
     variance: f64,
-    motion_spread: f64,
+    /// Multiplies the reach: a precise track is held to its word.
+    looseness: f64,
+    motion_doubt: f64,
     /// The frame, and the region of the picture.
     groups: [usize; 2],
 }
@@ -41,12 +56,15 @@ impl Equation {
     #[inline]
     fn agreement(&self, solution: &Terms, reach: f64) -> f64 {
         let residual = self.shift - dot(&self.terms, solution);
-        agreement(residual, reach + REACH_PER_PIXEL * self.shift.abs())
+        agreement(
+            residual,
+            reach * self.looseness + REACH_PER_PIXEL * self.shift.abs(),
+        )
     }
 
     #[inline]
     fn weight(&self, solution: &Terms, reach: f64) -> f64 {
-        let variance = self.variance + (solution[0] * self.motion_spread).powi(2);
+        let variance = self.variance + (solution[0] * self.motion_doubt).powi(2);
         self.agreement(solution, reach).powi(2) / variance
     }
 }
@@ -56,31 +74,96 @@ pub fn variance(sample: &Sample, axis: usize) -> f64 {
     f64::from(sample.track.variance[axis]) + MIN_VARIANCE
 }
 
-/// Fits the gain on one axis. `leaks` holds, for each frame that is to be used, the jitter to take
-/// out of its motion.
-pub fn fit(records: &[Record], leaks: &[Option<[f64; 2]>], axis: usize) -> Estimate {
+/// Fits the gains. `leaks` holds, for each frame that is to be used, the jitter to take out of its
+/// motion.
+pub fn fit(records: &[Record], leaks: &[Option<[f64; 2]>]) -> [Estimate; 2] {
+    let fit_axis = |axis, expected: &[f64]| fit_axis(records, leaks, axis, expected);
+    let gains: [Estimate; 2] = rayon::join(|| fit_axis(0, &[1.0]), || fit_axis(1, &[1.0])).into();
+    // A wrong unit affects both axes: alike, or in proportion to the picture's sides.
+    let size = records[0].sampling.size.map(f64::from);
+    [0, 1].map(|axis| {
+        let (own, other, aspect) = (gains[axis], gains[1 - axis], size[axis] / size[1 - axis]);
+        let expected = [1.0, aspect].map(|ratio| ratio * other.value.abs());
+        let is_expected = |gain: &Estimate| {
+            (expected.iter())
+                .any(|expected| (gain.value.abs() / expected - 1.0).abs() < EXPECTED_WITHIN)
+        };
+        let is_wrong_unit =
+            other.is_off_by(1.0 + EXPECTED_WITHIN, 3.0) && other.significance() > 10.0;
+        let second_try = (is_wrong_unit && !is_expected(&own)).then(|| fit_axis(axis, &expected));
+        second_try.filter(is_expected).unwrap_or(own)
+    })
+}
+
+/// The `expected` gains and their negatives get the benefit of the doubt.
+fn fit_axis(
+    records: &[Record],
+    leaks: &[Option<[f64; 2]>],
+    axis: usize,
+    expected: &[f64],
+) -> Estimate {
     let equations = equations(records, leaks, axis);
-    let support = |solution: &Terms, reach| -> f64 {
-        let agreements = (equations.iter()).map(|equation| equation.agreement(solution, reach));
-        agreements.sum()
-    };
-    let best = |solutions: &mut dyn Iterator<Item = Terms>, reach| {
-        let scored = solutions.map(|solution| (support(&solution, reach), solution));
-        let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
-        best.map(|(_, solution)| solution)
-    };
     // Starting from no gain finds slow motion in any unit, and a fast track's own ratio the rest.
     let fast: Vec<_> = (equations.iter())
-        .filter(|equation| equation.shift.abs() > PAST_JITTER_PIXELS && equation.terms[0] != 0.0)
+        .filter(|equation| equation.shift.abs() > MAX_JITTER_PIXELS && equation.terms[0] != 0.0)
         .map(|equation| [equation.shift / equation.terms[0], 0.0, 0.0, 0.0])
         .collect();
-    let ratio = best(&mut spread_out(&fast, CANDIDATES).copied(), REACHES[1]);
+    let ratio = best(
+        &equations,
+        spread_out(&fast, CANDIDATES).copied(),
+        NARROWING[1],
+    );
     let starts = [[1.0, 0.0, 0.0, 0.0], [0.0; 4]].into_iter().chain(ratio);
-    let reach = REACHES[REACHES.len() - 1];
-    let solution = best(&mut starts.map(|start| refine(&equations, start)), reach);
-    solution.map_or(Estimate::UNKNOWN, |solution| {
-        judge(&equations, &solution, reach, records.len())
-    })
+    let fits = starts.map(|start| refine(&equations, start, &NARROWING));
+    let Some(rough) = best(&equations, fits, REACH) else {
+        return Estimate::UNKNOWN;
+    };
+
+    // That settles the jitter, but may have followed one scrolling surface to a gain of its own.
+    let with_gain = |gain| [gain, rough[1], rough[2], rough[3]];
+    let nearby =
+        (-NEARBY_STEPS..=NEARBY_STEPS).map(|step| with_gain(rough[0] * NEARBY_RATIO.powi(step)));
+    let rival = best(&equations, nearby, REACH).unwrap_or(rough);
+    let mut favoured = (expected.iter()).flat_map(|&gain| [gain, -gain].map(with_gain));
+    let start = favoured
+        .find(|expected| stands(&equations, expected, &rival))
+        .unwrap_or(rival);
+    judge(
+        &equations,
+        &refine(&equations, start, &[REACH; 3]),
+        records.len(),
+    )
+}
+
+/// The solution that explains the most of the picture. Each further track of a region counts less.
+fn best(
+    equations: &[Equation],
+    solutions: impl Iterator<Item = Terms>,
+    reach: f64,
+) -> Option<Terms> {
+    let support = |solution: &Terms| -> f64 {
+        let mut regions = [0.0; REGIONS * REGIONS];
+        for equation in equations {
+            regions[equation.groups[1]] +=
+                equation.agreement(solution, reach).powi(2) / equation.looseness;
+        }
+        regions.into_iter().map(f64::sqrt).sum()
+    };
+    let scored = solutions.map(|solution| (support(&solution), solution));
+    scored
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, solution)| solution)
+}
+
+/// Whether enough of the tracks that tell two solutions apart side with the expected one.
+fn stands(equations: &[Equation], expected: &Terms, rival: &Terms) -> bool {
+    let (mut for_expected, mut for_rival) = (0.0, 0.0);
+    for equation in equations {
+        let [own, other] = [expected, rival].map(|solution| equation.agreement(solution, REACH));
+        for_expected += f64::from(own > 0.8 && other < 0.15);
+        for_rival += f64::from(other > 0.8 && own < 0.15);
+    }
+    for_expected >= MIN_WITNESSES.max(BENEFIT_OF_DOUBT * for_rival)
 }
 
 fn equations(records: &[Record], leaks: &[Option<[f64; 2]>], axis: usize) -> Vec<Equation> {
@@ -89,12 +172,16 @@ fn equations(records: &[Record], leaks: &[Option<[f64; 2]>], axis: usize) -> Vec
     let mut equations = Vec::new();
     for (index, leak) in used() {
         let record = &records[index];
-        let [on_time, late, early] = Timing::ALL.map(|timing| {
+        let shifts = Timing::ALL.map(|timing| {
             let is_fitted = timing == Timing::OnTime || frames >= FRAMES_FOR_TIMING;
-            let shift = timing.shift(records, index).filter(|_| is_fitted);
-            shift.map_or(0.0, |shift| shift[axis])
+            let shift = timing.shift(records, index).map(|shift| shift[axis]);
+            if is_fitted { shift } else { Some(0.0) }
         });
-        for sample in spread_out(&record.samples, MAX_EQUATIONS.div_ceil(frames)) {
+        let [Some(on_time), Some(late), Some(early)] = shifts else {
+            continue;
+        };
+        let samples: Vec<_> = record.samples_with_motion().collect();
+        for sample in spread_out(&samples, MAX_EQUATIONS.div_ceil(frames)) {
             let motion = [0, 1].map(|axis| sample.motion[axis] - leak[axis]);
             let [spread_x, spread_y] = sample.motion_spread;
             // A patch that holds two movements follows whichever has more contrast.
@@ -108,7 +195,10 @@ fn equations(records: &[Record], leaks: &[Option<[f64; 2]>], axis: usize) -> Vec
                 terms: [motion[axis], on_time, late, early],
                 shift: f64::from(sample.track.shift[axis]),
                 variance: variance(sample, axis),
-                motion_spread: sample.motion_spread[axis],
+                looseness: (variance(sample, axis) / TYPICAL_VARIANCE)
+                    .sqrt()
+                    .min(MAX_LOOSENESS),
+                motion_doubt: sample.motion_spread[axis].hypot(MIN_RELATIVE_ERROR * motion[axis]),
                 groups: [index, region(1) * REGIONS + region(0)],
             });
         }
@@ -116,8 +206,8 @@ fn equations(records: &[Record], leaks: &[Option<[f64; 2]>], axis: usize) -> Vec
     equations
 }
 
-fn refine(equations: &[Equation], start: Terms) -> Terms {
-    REACHES.into_iter().fold(start, |solution, reach| {
+fn refine(equations: &[Equation], start: Terms, reaches: &[f64]) -> Terms {
+    reaches.iter().fold(start, |solution, &reach| {
         let mut fit = LeastSquares::EMPTY;
         for equation in equations {
             fit.add(
@@ -131,11 +221,11 @@ fn refine(equations: &[Equation], start: Terms) -> Terms {
 }
 
 /// Adds the error, by a jackknife: tracks of one frame, or of one object, err together.
-fn judge(equations: &[Equation], solution: &Terms, reach: f64, frames: usize) -> Estimate {
+fn judge(equations: &[Equation], solution: &Terms, frames: usize) -> Estimate {
     let mut all = LeastSquares::EMPTY;
     let (mut total, mut squares, mut fourths) = (0.0, 0.0, 0.0);
     let weights: Vec<f64> = (equations.iter())
-        .map(|equation| equation.weight(solution, reach))
+        .map(|equation| equation.weight(solution, REACH))
         .collect();
     for (equation, &weight) in equations.iter().zip(&weights) {
         all.add(&equation.terms, equation.shift, weight);
@@ -159,7 +249,7 @@ fn judge(equations: &[Equation], solution: &Terms, reach: f64, frames: usize) ->
         changes.map(|change| change * change).sum::<f64>().sqrt()
     };
     let random = jackknife(0, frames).max(jackknife(1, REGIONS * REGIONS));
-    let error = random.hypot(SYSTEMATIC_PIXELS * total / squares);
+    let error = random.hypot(SYSTEMATIC_PIXELS * total / squares * all.entanglement(0));
     match (value + error).is_finite() {
         true => Estimate { value, error },
         false => Estimate::UNKNOWN,

@@ -128,14 +128,31 @@ impl Doctor {
                     .map(|l| (l.slope.value, l.slope.error, l.scatter))
             );
         }
-        let gains = checks::motion::check(declared, &movement, report);
+        if std::env::var_os("DOC_DUMP").is_some() {
+            for (i, r) in records.iter().enumerate() {
+                for s in &r.samples {
+                    let j = evidence::Timing::OnTime.shift(records, i).unwrap();
+                    eprintln!(
+                        "T {i} {} {} {} {} {} {} {}",
+                        s.track.corner[0],
+                        s.track.corner[1],
+                        s.track.shift[0] as f64 - j[0],
+                        s.track.shift[1] as f64 - j[1],
+                        s.motion[0],
+                        s.motion[1],
+                        s.track.variance[0]
+                    );
+                }
+            }
+        }
+        let motion = checks::motion::check(declared, &movement, report);
         checks::motion::check_leak(declared, records, &movement, report);
         let jitter = checks::jitter::check(records, &movement, report);
-        checks::exposure::check(records, &movement, report);
+        checks::exposure::check(records, report);
         checks::textures::check_mip_bias(records, declared.output_size, report);
 
         // The rest goes by motion and jitter as they should have been, so one mistake is one finding.
-        let reprojection = Reprojection::new(records, &movement, gains, jitter);
+        let reprojection = Reprojection::new(records, &movement, motion, jitter);
         let reading = checks::depth::check(&self.info, records, &reprojection, report);
         let steps = reprojection.some_steps(CAMERA_FRAMES).into_iter();
         let cameras: Vec<_> = steps

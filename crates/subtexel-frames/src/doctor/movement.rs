@@ -1,19 +1,25 @@
 //! The measured movement, explained by the declared motion and jitter.
 
-use super::evidence::{MIN_SAMPLES, Record, Timing};
-use super::gain;
+use super::evidence::{MIN_SAMPLES, Record, Sample, Timing};
+use super::gain::{self, MAX_JITTER_PIXELS, MIN_RELATIVE_ERROR};
 use super::leak::Leak;
 use super::statistics::{Estimate, Line, agreement, median, rms};
 
 /// A gain this many standard errors from 0 has a known sign and size.
-pub const SURE: f64 = 4.0;
-/// Less jitter than this in the motion does no harm, as a standard deviation in pixels of its
-/// change from frame to frame. The usual sequences have about 0.8.
-const MIN_LEAK_PIXELS: f64 = 0.2;
+pub const SURE: f64 = 5.0;
+/// A picture that shakes more is jittered, as a standard deviation in pixels. The usual sequences
+/// shake it by about 0.45.
+pub const SHAKING_PIXELS: f64 = 0.2;
+/// Less jitter than this in the motion does no harm, in the same measure.
+const MIN_LEAK_PIXELS: f64 = 0.1;
 /// How far from its frame's common shift a track may be, in pixels.
 const REACH_PIXELS: f64 = 0.2;
+/// The shift is looked for within a pixel if at least this share of the tracks is there.
+const MIN_NEAR_SHARE: f64 = 0.15;
+/// Aliasing biases the shifts by about this much, however well they fit a line.
+const MIN_SHIFT_ERROR_PIXELS: f64 = 0.01;
 /// A frame whose tracks agree less than this is a cut, or too fast to follow.
-const MIN_AGREEMENT: f64 = 0.3;
+const MIN_AGREEMENT: f64 = 0.4;
 
 /// How the declared values relate to the picture.
 pub struct Movement {
@@ -28,9 +34,18 @@ pub struct Movement {
 
 impl Movement {
     pub fn explain(records: &[Record]) -> Self {
-        let leaking = Leak::suspect(records).map(|leak| Self::fit(records, Some(leak)));
-        let leaking = leaking.filter(|movement| movement.leak_matters(records));
-        leaking.unwrap_or_else(|| Self::fit(records, None))
+        let with_leak =
+            |leak| Some(Self::fit(records, Some(leak))).filter(|fit| fit.leak_matters(records));
+        let suspect = Leak::suspect(records);
+        if let Some(movement) = suspect.filter(Leak::is_certain).and_then(with_leak) {
+            return movement;
+        }
+        // A shaking camera hides a leak. But if the motion explains every shift, either it holds
+        // the jitter or there is none, and a little evidence decides.
+        let plain = Self::fit(records, None);
+        let is_steady = (0..2).all(|axis| plain.shaking(axis) < SHAKING_PIXELS);
+        let suspect = suspect.filter(|leak| is_steady && !leak.is_certain());
+        suspect.and_then(with_leak).unwrap_or(plain)
     }
 
     fn fit(records: &[Record], leak: Option<Leak>) -> Self {
@@ -39,12 +54,8 @@ impl Movement {
             amount.filter(|_| record.is_tracked())
         };
         let leaks: Vec<_> = records.iter().enumerate().map(leak_in).collect();
-        let (x, y) = rayon::join(
-            || gain::fit(records, &leaks, 0),
-            || gain::fit(records, &leaks, 1),
-        );
         let mut movement = Self {
-            gains: [x, y],
+            gains: gain::fit(records, &leaks),
             leak,
             shifts: Vec::new(),
         };
@@ -81,7 +92,7 @@ impl Movement {
                 true => f64::from(records[0].sampling.size[axis]),
                 false => self.likely_gains()[axis].abs(),
             };
-            unit * line.effect() > MIN_LEAK_PIXELS && line.slope.significance() > 2.0
+            unit * leak.size(records, axis) > MIN_LEAK_PIXELS && line.slope.significance() > 2.0
         })
     }
 
@@ -93,6 +104,7 @@ impl Movement {
             };
             let points: Vec<_> = self.shifts.iter().enumerate().filter_map(point).collect();
             let mut line = Line::through(&points);
+            line.slope.error = line.slope.error.hypot(MIN_SHIFT_ERROR_PIXELS / line.span);
             // Whatever was wrongly taken out of the motion turns up in the shifts.
             if let Some((leak, gain)) = self.leak.zip(self.known_gain(axis)) {
                 let slope = leak.lines[axis].slope;
@@ -112,29 +124,37 @@ impl Movement {
 }
 
 fn common_shift(record: &Record, gains: [f64; 2], leak: [f64; 2]) -> Option<[f64; 2]> {
-    // A zero vector may be a missing one, so patches with motion are heard first.
-    let mut samples: Vec<_> = record.samples.iter().collect();
-    let moving = samples.iter().filter(|sample| sample.motion != [0.0; 2]);
-    if moving.count() >= MIN_SAMPLES.max(samples.len() / 2) {
-        samples.retain(|sample| sample.motion != [0.0; 2]);
+    let mut samples: Vec<_> = record.samples_with_motion().collect();
+    if samples.len() < MIN_SAMPLES.max(record.samples.len() / 2) {
+        samples = record.samples.iter().collect();
+    }
+    // For each axis, what the motion leaves of a track's shift, and the weight of that.
+    let rest = |sample: &Sample| {
+        [0, 1].map(|axis| {
+            let motion = gains[axis] * (sample.motion[axis] - leak[axis]);
+            let doubt =
+                (gains[axis] * sample.motion_spread[axis]).hypot(MIN_RELATIVE_ERROR * motion);
+            let variance = gain::variance(sample, axis) + doubt * doubt;
+            (
+                f64::from(sample.track.shift[axis]) - motion,
+                variance.recip(),
+            )
+        })
+    };
+    let mut rests: Vec<_> = samples.into_iter().map(rest).collect();
+    // A scrolling screen may hold most of the tracks, but jitter stays within a pixel.
+    let is_near =
+        |rest: &[(f64, f64); 2]| rest.iter().all(|(rest, _)| rest.abs() < MAX_JITTER_PIXELS);
+    let near = rests.iter().filter(|rest| is_near(rest)).count();
+    if near >= MIN_SAMPLES.max((MIN_NEAR_SHARE * rests.len() as f64) as usize) {
+        rests.retain(is_near);
     }
     let on_axis = |axis: usize| {
-        let rests: Vec<[f64; 2]> = (samples.iter())
-            .map(|sample| {
-                let motion = gains[axis] * (sample.motion[axis] - leak[axis]);
-                let spread = gains[axis] * sample.motion_spread[axis];
-                let variance = gain::variance(sample, axis) + spread * spread;
-                [
-                    f64::from(sample.track.shift[axis]) - motion,
-                    variance.recip(),
-                ]
-            })
-            .collect();
-        let mut centre = median(rests.iter().map(|[rest, _]| *rest))?;
+        let mut centre = median(rests.iter().map(|rest| rest[axis].0))?;
         let mut agreed = 0.0;
         for _ in 0..3 {
             let (mut sum, mut heard, mut total) = (0.0, 0.0, 0.0);
-            for &[rest, weight] in &rests {
+            for (rest, weight) in rests.iter().map(|rest| rest[axis]) {
                 let say = weight * agreement(rest - centre, REACH_PIXELS);
                 (sum, heard, total) = (sum + say * rest, heard + say, total + weight);
             }

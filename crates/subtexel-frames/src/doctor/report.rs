@@ -202,8 +202,11 @@ impl fmt::Display for Diagnosis {
     }
 }
 
-/// A number with three significant digits, or more before the point.
+/// A number with three significant digits, or all of them if it is a whole or a half.
 pub(super) fn number(value: f64) -> String {
+    if (2.0 * value).fract() == 0.0 {
+        return (value + 0.0).to_string();
+    }
     let decimals = (2.0 - value.abs().log10().floor()).clamp(0.0, 12.0) as usize;
     let text = format!("{value:.decimals$}");
     match text.contains('.') {

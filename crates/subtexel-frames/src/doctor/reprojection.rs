@@ -8,6 +8,14 @@ use super::tracker::Track;
 /// Rounding leaves less than this of a zero motion.
 const NO_MOTION_PIXELS: f64 = 0.005;
 
+/// How the true motion follows from the declared one.
+#[derive(Clone, Copy, Debug)]
+pub struct TrueMotion {
+    pub factors: [f64; 2],
+    /// Their relative error.
+    pub doubt: f64,
+}
+
 /// How the jitter that a sequence was drawn with follows from the declared one.
 #[derive(Clone, Copy, Debug)]
 pub struct TrueJitter {
@@ -17,6 +25,8 @@ pub struct TrueJitter {
 
 /// Every frame that could be followed back.
 pub struct Reprojection<'a> {
+    /// See [`TrueMotion::doubt`].
+    pub doubt: f64,
     /// Indexed by frame.
     steps: Vec<Option<Step<'a>>>,
 }
@@ -35,11 +45,10 @@ pub struct Step<'a> {
 }
 
 impl<'a> Reprojection<'a> {
-    /// `gains` are the factors that put the declared motion right.
     pub fn new(
         records: &'a [Record],
         movement: &Movement,
-        gains: [f64; 2],
+        motion: TrueMotion,
         jitter: Option<TrueJitter>,
     ) -> Self {
         let step = |frame: usize| {
@@ -55,7 +64,7 @@ impl<'a> Reprojection<'a> {
                 None => movement.shifts[frame]?,
             };
             let [gains, leak, jitter_shift] =
-                [gains, leak, jitter_shift].map(|pair| pair.map(|part| part as f32));
+                [motion.factors, leak, jitter_shift].map(|pair| pair.map(|part| part as f32));
             Some(Step {
                 frame,
                 current,
@@ -66,6 +75,7 @@ impl<'a> Reprojection<'a> {
             })
         };
         Self {
+            doubt: motion.doubt,
             steps: (0..records.len()).map(step).collect(),
         }
     }

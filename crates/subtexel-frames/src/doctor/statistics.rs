@@ -1,8 +1,6 @@
 //! Medians and least squares, with the errors of their results.
 
 const LINE_ITERATIONS: usize = 8;
-/// The standard deviation of normal noise over its median absolute value.
-const DEVIATION_PER_MEDIAN: f64 = 1.4826;
 
 /// A measured value and its standard error.
 #[derive(Clone, Copy, Debug)]
@@ -96,6 +94,13 @@ impl<const N: usize> LeastSquares<N> {
         }
     }
 
+    /// How many times the error of one unknown grows because the others can stand in for it.
+    pub fn entanglement(mut self, unknown: usize) -> f64 {
+        self.target = [0.0; N];
+        self.target[unknown] = self.matrix[unknown][unknown];
+        self.solve()[unknown].sqrt()
+    }
+
     /// The solution. An unknown that nothing determines is 0.
     pub fn solve(mut self) -> [f64; N] {
         const RIDGE: f64 = 1e-9;
@@ -147,8 +152,8 @@ impl Line {
             }
             line = fit.solve();
             let sizes = || points.iter().map(|point| residual(point, &line).abs());
-            let typical = DEVIATION_PER_MEDIAN * quantile(sizes(), 0.6).unwrap_or(0.0);
-            reach = (3.0 * typical).max(f64::MIN_POSITIVE.cbrt());
+            let typical = quantile(sizes(), 0.8).unwrap_or(0.0);
+            reach = (2.5 * typical).max(f64::MIN_POSITIVE.cbrt());
             scatter = rms(sizes().map(|size| size.min(reach)));
         }
         let slope = match points.len() > 2 && span > 0.0 {

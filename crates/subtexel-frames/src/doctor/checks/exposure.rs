@@ -1,103 +1,158 @@
 //! Pre-exposure, against the brightness of the patches that were tracked.
+//!
+//! Exposure scales every part of the picture alike, and a change of lighting does not.
+
+use std::ops::Range;
 
 use crate::doctor::evidence::{Record, Sample};
-use crate::doctor::movement::Movement;
 use crate::doctor::report::{Code, Diagnosis, number};
 use crate::doctor::statistics::{median, quantile};
 
-/// A change of log brightness that is a finding in one frame.
-const JUMP: f64 = 0.04;
-/// A change that is a finding when it is kept up for [`DRIFT_FRAMES`] in a row.
-const DRIFT: f64 = 0.008;
-const DRIFT_FRAMES: usize = 6;
-/// Exposure scales every part of the picture alike, and a change of lighting does not. This is how
-/// far a part may stray, as a share of the change.
-const EVENNESS: f64 = 0.35;
+/// The least change of log brightness that is a finding.
+const MIN_CHANGE: f64 = 0.04;
+/// Changes are summed over this many frames: one for a jump, and more for an adapting exposure.
+const SPANS: [usize; 3] = [1, 4, 10];
+/// How far a part of the picture may stray, as a share of the change.
+const EVENNESS: f64 = 0.15;
+/// How many times noisier than the calmer frames one may be.
+const NOISE_RANGE: f64 = 1.5;
+/// The left and right of the picture, its top and bottom, and its dark and bright parts.
+const PARTS: usize = 6;
 
-/// A frame that got evenly brighter or darker than its pre-exposure says.
+/// How brightness changed over some frames, as logarithms of the factors.
+#[derive(Clone)]
 struct Change {
-    frame: usize,
-    /// Both as logarithms of the factor.
+    frames: Range<usize>,
     measured: f64,
     declared: f64,
-}
-
-impl Change {
-    fn excess(&self) -> f64 {
-        self.measured - self.declared
-    }
+    parts: [f64; PARTS],
+    /// The range of the middle half of the patches.
+    spread: f64,
 }
 
 /// Reports on pre-exposure.
-pub fn check(records: &[Record], movement: &Movement, report: &mut Diagnosis) {
-    let followed = (1..records.len()).filter(|&frame| movement.shifts[frame].is_some());
-    let changes: Vec<_> = followed
-        .filter_map(|frame| even_change(records, frame))
+pub fn check(records: &[Record], report: &mut Diagnosis) {
+    let followed = (1..records.len()).filter(|&frame| records[frame].is_tracked());
+    let steps: Vec<_> = followed
+        .filter_map(|frame| Change::of(records, frame))
         .collect();
-    let drifts = changes.windows(DRIFT_FRAMES).any(|run| {
-        let (first, last) = (&run[0], &run[DRIFT_FRAMES - 1]);
-        let is_one_way = run
-            .iter()
-            .all(|change| change.excess() * first.excess() > 0.0);
-        is_one_way && last.frame - first.frame < 2 * DRIFT_FRAMES
-    });
-    let worst = (changes.iter()).max_by(|a, b| a.excess().abs().total_cmp(&b.excess().abs()));
-    let Some(worst) = worst.filter(|worst| drifts || worst.excess().abs() > JUMP) else {
-        return;
+    // Aliasing alone spreads the patches this much.
+    let noise = quantile(steps.iter().map(|step| step.spread), 0.25).unwrap_or(0.0);
+    let worst_over = |span: usize| {
+        let runs = steps
+            .windows(span)
+            .filter(|run| run.iter().all(|step| step.is_narrow(noise)));
+        let sums = runs.map(Change::sum).filter(|sum| sum.frames.len() == span);
+        let faults = sums.filter(|sum| sum.is_fault(noise));
+        faults.max_by(|a, b| a.excess().abs().total_cmp(&b.excess().abs()))
     };
-    let [measured, declared] = [worst.measured, worst.declared].map(|log| number(log.exp()));
-    let is_near_zero = |log: f64| log.abs() < 0.25 * worst.excess().abs();
-    let is_late = |frame: usize| {
-        (changes.iter()).any(|other| {
-            other.frame == frame
-                && is_near_zero(other.declared - worst.measured)
-                && worst.measured.abs() > JUMP
-        })
-    };
-    let fix = if is_near_zero(worst.measured + worst.declared) {
-        "Pass the reciprocal in Frame::pre_exposure (pre_exposure in sequence.json): it is the factor that the colour was multiplied by."
-    } else if is_late(worst.frame + 1) {
-        "Pass this frame's factor in Frame::pre_exposure (pre_exposure in sequence.json), not the previous frame's."
-    } else if is_near_zero(worst.measured) {
-        "Leave Frame::pre_exposure (pre_exposure in sequence.json) at 1, as the colour is not multiplied by it. A factor that is applied after upscaling belongs in Frame::exposure."
-    } else {
-        "Set Frame::pre_exposure (pre_exposure in sequence.json) on each frame to the factor that its colour was multiplied by, for exposure or a fade."
-    };
-    let evidence = format!(
-        "In frame {} the whole picture's brightness changes by a factor of {measured}, and \
-         pre_exposure by {declared}.",
-        worst.frame
-    );
-    report.find(Code::PreExposure, evidence, fix);
-}
-
-fn even_change(records: &[Record], frame: usize) -> Option<Change> {
-    let (record, samples) = (&records[frame], &records[frame].samples);
-    let brightening = |sample: &Sample| f64::from(sample.track.brightening);
-    let change = Change {
-        frame,
-        measured: median(samples.iter().map(brightening))?,
-        declared: (f64::from(record.pre_exposure) / f64::from(records[frame - 1].pre_exposure))
-            .ln(),
-    };
-    if change.excess().abs() < DRIFT {
-        return None;
-    }
-    // The left and right of the picture, its top and bottom, and its dark and bright parts.
-    let orders: [fn(&Sample) -> f64; 3] = [
-        |sample| sample.track.corner[0] as f64,
-        |sample| sample.track.corner[1] as f64,
-        |sample| sample.track.level.into(),
-    ];
-    for order in orders {
-        for (share, side) in [(0.3, -1.0), (0.7, 1.0)] {
-            let border = quantile(samples.iter().map(order), share)?;
-            let part = (samples.iter()).filter(|sample| side * (order(sample) - border) >= 0.0);
-            let stray = median(part.map(brightening))? - change.measured;
-            if stray.abs() > EVENNESS * change.excess().abs() {
-                return None;
+    if std::env::var_os("DOC_DEBUG").is_some() {
+        for s in &steps {
+            if s.excess().abs() > 0.02 {
+                eprintln!(
+                    "  exposure {:?} {:.3} {:.3?} spread {:.3} noise {noise:.3}",
+                    s.frames,
+                    s.excess(),
+                    s.parts,
+                    s.spread
+                );
             }
         }
     }
-    Some(change)
+    let Some(worst) = SPANS.into_iter().find_map(worst_over) else {
+        return;
+    };
+    let [measured, declared] = [worst.measured, worst.declared].map(|log| number(log.exp()));
+    let (first, last) = (worst.frames.start - 1, worst.frames.end - 1);
+    let evidence = format!(
+        "From frame {first} to {last} the whole picture's brightness changes by a factor of \
+         {measured}, and pre_exposure by {declared}."
+    );
+    report.find(Code::PreExposure, evidence, fix(&steps));
+}
+
+/// The advice for whichever mistake leaves the least unexplained.
+fn fix(steps: &[Change]) -> &'static str {
+    let misfit = |residual: fn(&Change, &Change) -> f64| -> f64 {
+        let residuals = steps.windows(2).map(|pair| residual(&pair[0], &pair[1]));
+        residuals.map(|residual| residual * residual).sum()
+    };
+    let mistakes = [
+        (
+            0.3 * misfit(|now, _| now.excess()),
+            "Set Frame::pre_exposure (pre_exposure in sequence.json) on each frame to the factor \
+             that its colour was multiplied by, for exposure or a fade.",
+        ),
+        (
+            misfit(|now, _| now.measured + now.declared),
+            "Pass the reciprocal in Frame::pre_exposure (pre_exposure in sequence.json): it is the \
+             factor that the colour was multiplied by.",
+        ),
+        (
+            misfit(|now, next| now.measured - next.declared),
+            "Pass this frame's factor in Frame::pre_exposure (pre_exposure in sequence.json), not \
+             the previous frame's.",
+        ),
+        (
+            misfit(|now, _| now.measured),
+            "Leave Frame::pre_exposure (pre_exposure in sequence.json) at 1, as the colour is not \
+             multiplied by it. A factor that is applied after upscaling belongs in Frame::exposure.",
+        ),
+    ];
+    let best = mistakes.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+    best.unwrap_or(mistakes[0]).1
+}
+
+impl Change {
+    fn of(records: &[Record], frame: usize) -> Option<Self> {
+        let samples = &records[frame].samples;
+        let brightening = |sample: &Sample| f64::from(sample.track.brightening);
+        let orders: [fn(&Sample) -> f64; PARTS / 2] = [
+            |sample| sample.track.corner[0] as f64,
+            |sample| sample.track.corner[1] as f64,
+            // Halfway between the frames, or noise would make the bright seem to have brightened.
+            |sample| (sample.track.level - 0.5 * sample.track.brightening).into(),
+        ];
+        let mut parts = [0.0; PARTS];
+        for (index, part) in parts.iter_mut().enumerate() {
+            let (order, (share, side)) = (orders[index / 2], [(0.3, -1.0), (0.7, 1.0)][index % 2]);
+            let border = quantile(samples.iter().map(order), share)?;
+            let members = (samples.iter()).filter(|sample| side * (order(sample) - border) >= 0.0);
+            *part = median(members.map(brightening))?;
+        }
+        let quartile = |share| quantile(samples.iter().map(brightening), share);
+        let [before, now] = [frame - 1, frame].map(|frame| f64::from(records[frame].pre_exposure));
+        Some(Self {
+            frames: frame..frame + 1,
+            measured: quartile(0.5)?,
+            declared: (now / before).ln(),
+            parts,
+            spread: quartile(0.75)? - quartile(0.25)?,
+        })
+    }
+
+    fn sum(run: &[Self]) -> Self {
+        run[1..].iter().fold(run[0].clone(), |sum, next| Self {
+            frames: sum.frames.start..next.frames.end,
+            measured: sum.measured + next.measured,
+            declared: sum.declared + next.declared,
+            parts: std::array::from_fn(|part| sum.parts[part] + next.parts[part]),
+            spread: sum.spread.max(next.spread),
+        })
+    }
+
+    fn excess(&self) -> f64 {
+        self.measured - self.declared
+    }
+
+    fn is_narrow(&self, noise: f64) -> bool {
+        self.spread <= (EVENNESS * self.excess()).hypot(NOISE_RANGE * noise)
+    }
+
+    fn is_fault(&self, noise: f64) -> bool {
+        let size = self.excess().abs();
+        let is_even =
+            (self.parts.iter()).all(|part| (part - self.measured).abs() < EVENNESS * size);
+        is_even && size > MIN_CHANGE.max(noise)
+    }
 }

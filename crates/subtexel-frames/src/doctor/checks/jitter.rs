@@ -2,7 +2,7 @@
 
 use super::AXIS_NAMES;
 use crate::doctor::evidence::{Record, Timing};
-use crate::doctor::movement::{Movement, SURE};
+use crate::doctor::movement::{Movement, SHAKING_PIXELS, SURE};
 use crate::doctor::report::{Code, Diagnosis, NextCapture, number, pair};
 use crate::doctor::reprojection::TrueJitter;
 use crate::doctor::statistics::Line;
@@ -11,11 +11,8 @@ const MIN_FRAMES: usize = 4;
 /// A slope past this, or under its inverse, is the wrong scale.
 const SCALE_LIMIT: f64 = 1.22;
 const SCALE_SURENESS: f64 = 2.0;
-/// A picture that shakes less has no jitter, as a standard deviation in pixels. The usual
-/// sequences shake it by about 0.45.
+/// A picture that shakes less has no jitter, as a standard deviation in pixels.
 const STEADY_PIXELS: f64 = 0.07;
-/// A picture that shakes more is jittered.
-const SHAKING_PIXELS: f64 = 0.2;
 /// How many times better another timing must fit than the declared one.
 const TIMING_ADVANTAGE: f64 = 2.0;
 const MAX_JITTER: f32 = 0.501;
@@ -54,7 +51,9 @@ fn compare_with_picture(
             factors: [factor; 2],
         })
     };
-    if movement.shifts.iter().flatten().count() < MIN_FRAMES {
+    // Where most frames could not be followed, the rest may have been by luck.
+    let continuing = records.iter().filter(|record| record.continues).count();
+    if movement.shifts.iter().flatten().count() < MIN_FRAMES.max(continuing / 2 + 1) {
         report.cannot_tell("jitter", NextCapture::StillCamera);
         return on_time(1.0);
     }

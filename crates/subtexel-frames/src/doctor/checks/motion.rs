@@ -5,13 +5,14 @@ use crate::doctor::evidence::Record;
 use crate::doctor::leak::{Form, Leak};
 use crate::doctor::movement::{Movement, SURE};
 use crate::doctor::report::{Code, Diagnosis, NextCapture, number, pair};
+use crate::doctor::reprojection::TrueMotion;
 use crate::doctor::statistics::Estimate;
 
 /// A gain past this, or under its inverse, is the wrong scale.
 const SCALE_LIMIT: f64 = 1.12;
 const SCALE_SURENESS: f64 = 3.0;
 /// How far a measured scale may be from a known unit's to be taken for it, beyond its error.
-const UNIT_TOLERANCE: f64 = 0.04;
+const UNIT_TOLERANCE: f64 = 0.05;
 
 /// How a sequence's first frame declares its motion.
 #[derive(Clone, Copy, Debug)]
@@ -22,56 +23,48 @@ pub struct Declared {
     pub output_size: [u32; 2],
 }
 
-/// Reports on motion, and returns the factors that put it right.
-pub fn check(declared: &Declared, movement: &Movement, report: &mut Diagnosis) -> [f64; 2] {
-    let gains = movement.gains;
-    let is_known = [0, 1].map(|axis| movement.known_gain(axis).is_some());
-    let is_flipped = [0, 1].map(|axis| is_known[axis] && gains[axis].value < 0.0);
-    let is_scaled =
-        (0..2).any(|axis| is_known[axis] && gains[axis].is_off_by(SCALE_LIMIT, SCALE_SURENESS));
-    let old = declared.scale.map(f64::from);
-    let (sizes, unit) = match is_scaled {
-        true => true_scale(declared, movement),
-        false => (old.map(f64::abs), None),
-    };
-    let new = [0, 1].map(|axis| {
-        sizes[axis].copysign(if is_flipped[axis] {
-            -old[axis]
-        } else {
-            old[axis]
-        })
-    });
+/// What `motion_scale` should be.
+struct TrueScale {
+    /// Without their signs.
+    sizes: [f64; 2],
+    /// The unit of the stored vectors, if it is a usual one.
+    unit: Option<&'static str>,
+    /// The relative error of `sizes`.
+    doubt: f64,
+}
+
+/// Reports on motion, and returns what puts it right.
+pub fn check(declared: &Declared, movement: &Movement, report: &mut Diagnosis) -> TrueMotion {
+    let (gains, old) = (movement.gains, declared.scale.map(f64::from));
+    let known = || (0..2).filter(|&axis| movement.known_gain(axis).is_some());
+    let is_flipped = [0, 1].map(|axis| movement.known_gain(axis).is_some_and(|gain| gain < 0.0));
+    let is_scaled = known().any(|axis| gains[axis].is_off_by(SCALE_LIMIT, SCALE_SURENESS));
+    let scale = is_scaled.then(|| true_scale(declared, movement));
+    let sizes = scale.as_ref().map_or(old, |scale| scale.sizes);
+    let signs = is_flipped.map(|is_flipped| if is_flipped { -1.0 } else { 1.0 });
+    let new = [0, 1].map(|axis| sizes[axis].copysign(signs[axis] * old[axis]));
     let change = format!("Set motion_scale to {} (it is {}).", pair(new), pair(old));
 
-    for (axis, code) in [Code::MotionXFlipped, Code::MotionYFlipped]
-        .into_iter()
-        .enumerate()
-    {
-        let cause = match is_flipped {
-            [true, true] => "Motion must be previous minus current position.",
-            [false, true] => "Motion's y must point down, and in NDC it points up.",
-            _ => "Motion must be previous minus current position, with x to the right.",
-        };
-        if is_flipped[axis] {
-            report.find(
-                code,
-                describe(axis, gains[axis]),
-                format!("{change} {cause}"),
-            );
-        }
-    }
-    if is_scaled {
-        let known = (0..2).filter(|&axis| is_known[axis]);
-        let evidence: Vec<_> = known.map(|axis| describe(axis, gains[axis])).collect();
-        let cause = unit.map_or(
-            "It must turn the stored vectors into render pixels.".into(),
-            |unit| format!("The vectors are stored in {unit}."),
-        );
+    let cause = match is_flipped {
+        [true, true] => "Motion must be previous minus current position.",
+        [false, true] => "Motion's y must point down, and in NDC it points up.",
+        _ => "Motion must be previous minus current position, with x to the right.",
+    };
+    for axis in (0..2).filter(|&axis| is_flipped[axis]) {
+        let code = [Code::MotionXFlipped, Code::MotionYFlipped][axis];
         report.find(
-            Code::MotionScale,
-            evidence.join(" "),
+            code,
+            describe(axis, gains[axis]),
             format!("{change} {cause}"),
         );
+    }
+    if let Some(scale) = &scale {
+        let evidence: Vec<_> = known().map(|axis| describe(axis, gains[axis])).collect();
+        let fix = match scale.unit {
+            Some(unit) => format!("{change} The vectors are stored in {unit}."),
+            None => format!("{change} It must turn the stored vectors into render pixels."),
+        };
+        report.find(Code::MotionScale, evidence.join(" "), fix);
     } else if old.contains(&0.0) {
         report.find(
             Code::MotionScale,
@@ -80,64 +73,77 @@ pub fn check(declared: &Declared, movement: &Movement, report: &mut Diagnosis) -
              MotionUnit::scale gives it.",
         );
     }
-    for (axis, what) in ["horizontal motion", "vertical motion"]
-        .into_iter()
-        .enumerate()
-    {
-        let is_vague = gains[axis].error * SURE > 0.5 * gains[axis].value.abs();
-        if !is_known[axis] || (is_vague && !is_scaled) {
+    for (gain, what) in gains.iter().zip(["horizontal motion", "vertical motion"]) {
+        // Its sign may be known, and yet not its scale.
+        if gain.significance() < 2.0 * SURE {
             report.cannot_tell(what, NextCapture::PureRotation);
         }
     }
-    [0, 1].map(|axis| {
-        if old[axis] == 0.0 {
-            1.0
-        } else {
-            new[axis] / old[axis]
-        }
-    })
+    TrueMotion {
+        factors: [0, 1].map(|axis| {
+            if old[axis] == 0.0 {
+                1.0
+            } else {
+                new[axis] / old[axis]
+            }
+        }),
+        doubt: scale.map_or(0.0, |scale| scale.doubt),
+    }
 }
 
 fn describe(axis: usize, gain: Estimate) -> String {
-    let (name, value, error) = (
-        AXIS_NAMES[axis],
-        number(gain.value),
-        number(2.0 * gain.error),
-    );
+    let (name, [value, error]) = (AXIS_NAMES[axis], [gain.value, 2.0 * gain.error].map(number));
     format!("Along {name}, the picture moves {value} (± {error}) times as far as the motion says.")
 }
 
-/// The magnitudes that `motion_scale` should have, and the unit that they are for.
-fn true_scale(declared: &Declared, movement: &Movement) -> ([f64; 2], Option<&'static str>) {
+fn true_scale(declared: &Declared, movement: &Movement) -> TrueScale {
     let render = declared.render_size.map(f64::from);
     let per_output = [0, 1].map(|axis| render[axis] / f64::from(declared.output_size[axis]));
     let units = [
         ([1.0; 2], "render pixels"),
         (
             render,
-            "texture coordinates, so the scale follows the render size: see MotionUnit::Uv",
+            "texture coordinates, so the scale is the render size: see MotionUnit::Uv",
         ),
         (
             render.map(|side| 0.5 * side),
-            "NDC, so the scale follows half the render size: see MotionUnit::Ndc",
+            "NDC, so the scale is half the render size: see MotionUnit::Ndc",
         ),
         (
             per_output,
-            "output pixels, so the scale follows render size over output size",
+            "output pixels, so the scale is the render size over the output size",
         ),
+        ([0.5; 2], "halves of a render pixel"),
+        ([2.0; 2], "units of two render pixels"),
     ];
     let gains = movement.likely_gains();
     let measured = [0, 1].map(|axis| (gains[axis] * f64::from(declared.scale[axis])).abs());
-    let fits = |scale: [f64; 2]| {
-        (0..2)
-            .filter(|&axis| movement.known_gain(axis).is_some())
-            .all(|axis| {
-                let tolerance = UNIT_TOLERANCE + 2.0 / movement.gains[axis].significance();
-                (measured[axis] / scale[axis] - 1.0).abs() < tolerance
-            })
+    let known = || (0..2).filter(|&axis| movement.known_gain(axis).is_some());
+    let doubt = |axis: usize| UNIT_TOLERANCE + 2.0 / movement.gains[axis].significance();
+    let misfit = |sizes: [f64; 2]| {
+        let misfits = known().map(|axis| (measured[axis] / sizes[axis]).ln().abs() / doubt(axis));
+        misfits.fold(0.0, f64::max)
     };
-    let unit = units.into_iter().find(|&(scale, _)| fits(scale));
-    unit.map_or((measured, None), |(scale, name)| (scale, Some(name)))
+    let nearest = units
+        .into_iter()
+        .min_by(|a, b| misfit(a.0).total_cmp(&misfit(b.0)));
+    if let Some((sizes, unit)) = nearest.filter(|&(sizes, _)| misfit(sizes) < 1.0) {
+        return TrueScale {
+            sizes,
+            unit: Some(unit),
+            doubt: 0.0,
+        };
+    }
+    // Most mistakes scale both axes alike, and then the better measured one speaks for both.
+    let better = usize::from(doubt(1) < doubt(0));
+    let alike = declared
+        .scale
+        .map(|old| (gains[better] * f64::from(old)).abs());
+    TrueScale {
+        sizes: if misfit(alike) < 1.0 { alike } else { measured },
+        unit: None,
+        doubt: known().map(doubt).fold(0.0, f64::max),
+    }
 }
 
 /// Reports jitter in the motion.

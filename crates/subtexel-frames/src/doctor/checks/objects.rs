@@ -46,7 +46,8 @@ pub fn check(
         Code::MotionMissingObjects,
         format!("Solid objects move, and their motion does not follow them, as at ({x}, {y}) of frame {frame}."),
         "Write motion for everything that writes depth, from the previous camera and the object's \
-         previous transform, skinning and vertex animation.",
+         previous transform, skinning and vertex animation. If they have some, check its sign and \
+         unit on a capture of a turning camera.",
     );
 }
 
@@ -67,7 +68,8 @@ fn followers(cameras: &[CameraMotion]) -> Option<Vec<Place>> {
                 .map(|cell| camera.at(cell));
             if let Some(expected) = expected.filter(|&motion| length(motion) > MIN_CAMERA_PIXELS) {
                 asked += 1;
-                if distance(step.measured(&sample.track), expected) < 0.5 * length(expected) {
+                let measured = step.measured(&sample.track);
+                if distance(measured, expected) < length(measured).min(length(expected)) {
                     places.push((step.frame, position));
                 }
             }
@@ -76,7 +78,7 @@ fn followers(cameras: &[CameraMotion]) -> Option<Vec<Place>> {
     if std::env::var_os("DOC_DEBUG").is_some() {
         eprintln!("  followers {} of {asked}", places.len());
     }
-    (places.len() >= MIN_FOLLOWERS.max(asked / 3)).then_some(places)
+    (places.len() >= MIN_FOLLOWERS.max(asked / 2)).then_some(places)
 }
 
 /// Surfaces whose motion leads to something behind them.
@@ -133,12 +135,18 @@ fn is_same(a: f32, b: f32) -> bool {
 fn is_lost(reprojection: &Reprojection, start: &Step, mut cell: usize, reading: Reading) -> bool {
     let mut position = start.current.grid.position(cell);
     let mut own = reading.nearness(start.current.grid.depth[cell]);
+    let mut doubt = 0.0;
     let steps = std::iter::successors(Some(start), |step| reprojection.before(step));
     for step in steps.take(MAX_FRAMES_FOLLOWED) {
         let before = &step.previous.grid;
         let nearness = |cell: usize| reading.nearness(before.depth[cell]);
-        position = step.source(position, step.motion(step.current.grid.motion[cell]));
-        let Some(centre) = before.cell(position, 1) else {
+        let motion = step.motion(step.current.grid.motion[cell]);
+        position = step.source(position, motion);
+        doubt += reprojection.doubt * length(motion);
+        let Some(centre) = before
+            .cell(position, 1)
+            .filter(|_| doubt < before.step as f64)
+        else {
             return false;
         };
         let mut candidates = [centre].into_iter().chain(before.around(centre, 1));

@@ -15,7 +15,9 @@ const MIN_TURN_PIXELS: f64 = 0.1;
 /// Motion under this share of the turning counts as none.
 const NONE: f64 = 0.1;
 /// The better explanation must leave at most this share of the other's error.
-const ADVANTAGE: f64 = 0.8;
+const ADVANTAGE: f64 = 0.88;
+/// Errors this small, in log brightness, come from rounding and say nothing.
+const ROUNDING: f64 = 1e-5;
 
 /// What one frame says of the sky.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,11 +84,11 @@ fn judge(camera: &CameraMotion) -> Option<(Verdict, f64)> {
         let sizes = || values().map(|change| (change - exposure).abs());
         // Sparks and birds cross the sky.
         let limit = quantile(sizes(), 0.9).unwrap_or(0.0);
-        rms(sizes().map(|size| size.min(limit)))
+        rms(sizes().map(|size| size.min(limit))) + ROUNDING
     });
     if std::env::var_os("DOC_DEBUG").is_some() {
         eprintln!(
-            "  sky {speed:.2} n {} {standing:.4} {turning:.4}",
+            "  sky {speed:.2} n {} {standing:.6} {turning:.6}",
             changes.len()
         );
     }
