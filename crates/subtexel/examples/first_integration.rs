@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let pipelines = Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
     let mut upscaler = Upscaler::new(&pipelines, &Config::new(render_size, OUTPUT_SIZE))?;
     for index in 0..phases {
-        let jitter = subtexel::halton_jitter(index, phases);
+        let jitter = upscaler.method().jitter(index, render_size, OUTPUT_SIZE);
         let [color, depth, motion] = render(&gpu, render_size, jitter);
         let frame = Frame::new(&color, &depth, &motion, &output);
         let mut encoder = gpu.encoder();

@@ -15,7 +15,7 @@
 //! let mut upscaler = Upscaler::new(&pipelines, &Config::new(render_size, output_size))?;
 //!
 //! // Each frame: render with this jitter (see `jitter_projection`), then upscale.
-//! let jitter = subtexel::halton_jitter(index, subtexel::jitter_phase_count(render_size, output_size));
+//! let jitter = upscaler.method().jitter(index, render_size, output_size);
 //! upscaler.encode(encoder, &Frame { jitter, ..Frame::new(&color, &depth, &motion, &output) })?;
 //! # Ok(()) }
 //! ```
@@ -74,4 +74,6 @@ pub use wgpu;
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/integration.md")]
+#[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/debugging.md")]
 struct Manual;

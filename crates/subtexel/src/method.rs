@@ -57,6 +57,13 @@ impl Method {
         mip_bias(render_size, output_size) + f32::from(!self.is_temporal())
     }
 
+    /// This method, and then those that may run in its place.
+    pub(crate) fn and_fallbacks(self) -> impl Iterator<Item = Self> {
+        Self::ALL
+            .into_iter()
+            .skip_while(move |&other| other != self)
+    }
+
     /// The name used on command lines and in reports.
     pub const fn name(self) -> &'static str {
         match self {

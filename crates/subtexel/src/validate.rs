@@ -5,11 +5,13 @@ use crate::{
     ReactiveOptions, Role, Sharpen, SourceRect, Timestamps,
     backend::{Capabilities, Format, Texture, TextureInfo, Usages},
     error::require,
-    plan::{CELL_PIXELS, Target},
+    plan::{CELL_PIXELS, Target, watch},
 };
 
 /// Past 0.5 by a little, so that rounding in the caller's own sequence is not an error.
 const MAX_JITTER_PIXELS: f32 = 0.501;
+/// The largest storage buffer that every Vulkan and WebGPU device can bind.
+const MAX_BUFFER_BYTES: u64 = 128 << 20;
 /// How far a source rectangle may reach outside the colour, or fall short of the largest ratio.
 const SOURCE_SLACK_PIXELS: f32 = 1.0;
 
@@ -18,7 +20,18 @@ pub(crate) fn config(config: &Config, capabilities: &Capabilities) -> Result<(),
     let limit = [capabilities.max_texture_size / CELL_PIXELS * CELL_PIXELS; 2];
     let reason = "the device's max_texture_dimension_2d";
     size("max_render_size", config.max_render_size, limit, reason)?;
-    size("max_output_size", config.max_output_size, limit, reason)
+    size("max_output_size", config.max_output_size, limit, reason)?;
+    let (bytes, largest) = (
+        watch::buffer_bytes(config).unwrap_or(0),
+        config.max_output_size,
+    );
+    require!(
+        bytes <= MAX_BUFFER_BYTES,
+        "max_output_size",
+        "fewer pixels, for a history whose buffer fits in {MAX_BUFFER_BYTES} bytes",
+        "{largest:?}, which needs {bytes}"
+    );
+    Ok(())
 }
 
 pub(crate) fn frame<T: Texture>(config: &Config, frame: &Frame<'_, T>) -> Result<(), Error> {

@@ -102,8 +102,10 @@ impl Capabilities {
 
     /// `method` or, failing that, the first after it in [`Method::ALL`] that the device can run.
     pub fn runnable(&self, method: Method) -> Result<Method, Error> {
-        let mut candidates = Method::ALL.into_iter().skip_while(|&other| other != method);
-        match candidates.find(|&candidate| self.check(candidate).is_ok()) {
+        match method
+            .and_fallbacks()
+            .find(|&candidate| self.check(candidate).is_ok())
+        {
             Some(found) => Ok(found),
             None => self.check(method).map(|()| method),
         }

@@ -229,7 +229,8 @@ impl Constants {
             exposure: if job.measures_exposure() {
                 1.0
             } else {
-                job.exposure.unwrap_or(1.0) / job.pre_exposure
+                // This rounds as the shader does with a texel, so that both give equal pixels.
+                job.exposure.unwrap_or(1.0) * job.pre_exposure.recip()
             },
             depth_sign: if config.depth == DepthMode::Reversed {
                 1.0

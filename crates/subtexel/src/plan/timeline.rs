@@ -34,11 +34,20 @@ pub struct Timeline {
 impl Timeline {
     /// If the device cannot run the config's method, the next one runs, with a [`Warning`].
     pub fn new(capabilities: &Capabilities, config: &Config) -> Result<Self, Error> {
-        capabilities.runnable(config.method)?;
-        validate::config(config, capabilities)?;
+        let method = capabilities.runnable(config.method)?;
+        validate::config(
+            &Config {
+                method,
+                ..config.clone()
+            },
+            capabilities,
+        )?;
         let mut timeline = Self {
             capabilities: capabilities.clone(),
-            config: config.clone(),
+            config: Config {
+                method,
+                ..config.clone()
+            },
             previous: None,
             written: 0,
             used: Default::default(),
@@ -58,9 +67,19 @@ impl Timeline {
 
     /// Changes the method from the next frame on. The temporal methods share their history.
     pub fn set_method(&mut self, asked: Method) {
-        let running = self.capabilities.runnable(asked);
+        let check = |method| {
+            self.capabilities.check(method)?;
+            validate::config(
+                &Config {
+                    method,
+                    ..self.config.clone()
+                },
+                &self.capabilities,
+            )
+        };
+        let running = asked.and_fallbacks().find(|&method| check(method).is_ok());
         let running = running.unwrap_or(self.config.method);
-        if let Err(cause) = self.capabilities.check(asked) {
+        if let Err(cause) = check(asked) {
             self.checker.pending.push(Warning::Fallback {
                 asked,
                 running,

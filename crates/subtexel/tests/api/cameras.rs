@@ -157,6 +157,10 @@ impl Flight {
         let mut rig = Rig::with(&config(self.depth));
         for index in 0..frames {
             let mut shot = studio.shoot(&self.world());
+            if index == 0 {
+                // Nothing came before it, as the library too assumes.
+                shot.motion.fill([0.0; 2]);
+            }
             store(&mut shot);
             rig.upscale(&studio.upload(&shot), |frame, inputs| {
                 frame.camera = Some(self.camera(index));

@@ -152,3 +152,25 @@ fn switching_method_keeps_the_picture() {
         }
     }
 }
+
+#[test]
+fn spatial_needs_only_colour_and_hands_no_history_on() {
+    let alone = Rig::new(Method::Spatial, SIZE).play(&detail, 1).picture();
+    for method in Method::TEMPORAL {
+        let mut rig = Rig::new(method, SIZE);
+        rig.play(&noise(1, 4.0), 4)
+            .upscaler
+            .set_method(Method::Spatial);
+        let (inputs, output) = (rig.render(&detail), rig.output.clone());
+        rig.submit(&Frame::spatial(&inputs.color, &output));
+        assert!(rig.picture() == alone, "from {method}");
+
+        rig.upscaler.set_method(method);
+        let mut fresh = Rig::new(method, SIZE);
+        fresh.index = rig.index;
+        assert!(
+            rig.play(&detail, 3).picture() == fresh.play(&detail, 3).picture(),
+            "back to {method}"
+        );
+    }
+}

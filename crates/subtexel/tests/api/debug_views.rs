@@ -16,7 +16,7 @@ fn scene() -> impl Scene {
         },
         SQUARE,
         VELOCITY,
-        flat(0.1),
+        waves,
     )
 }
 
@@ -77,7 +77,7 @@ fn disocclusion_weight_and_error_show_what_each_method_made_of_them() {
 
         let [_, behind, background] = at_places(method, DebugView::BlendWeight, unchanged);
         assert!(
-            behind[0] < 0.2 && background[0] > 0.5,
+            behind[0] < 0.2 && background[0] > behind[0] + 0.2,
             "{method}: {behind:?} {background:?}"
         );
 

@@ -39,6 +39,26 @@ fn a_device_without_room_for_the_weights_falls_back_with_a_warning() {
 }
 
 #[test]
+fn jitter_mip_bias_and_name_follow_a_fallback_to_spatial() {
+    let Context { gpu, pipelines } = Context::limited_to(wgpu::Limits {
+        max_storage_textures_per_shader_stage: 2,
+        ..Default::default()
+    });
+    let mut rig = Rig::on(&gpu, &pipelines, &config(Method::Full, SIZE));
+    let (running, render_size) = (rig.upscaler.method(), rig.render_size);
+    assert_eq!(running.name(), "spatial");
+    assert_eq!(running.mip_bias(render_size, SIZE), -1.0);
+    assert!((0..8).all(|index| running.jitter(index, render_size, SIZE) == [0.0; 2]));
+    let says_so = |text: &String| {
+        text.contains("spatial in place of full") && text.contains("max_storage_textures")
+    };
+    assert!(warnings().iter().any(says_so));
+    assert!(
+        rig.play(&waves, 2).picture() == Rig::new(Method::Spatial, SIZE).play(&waves, 1).picture()
+    );
+}
+
+#[test]
 fn a_device_that_can_run_nothing_is_told_why() {
     let Context { pipelines, .. } = Context::limited_to(wgpu::Limits {
         max_storage_textures_per_shader_stage: 0,
@@ -58,7 +78,7 @@ fn a_device_that_can_run_nothing_is_told_why() {
 /// Every method, with and without alpha, through every pass.
 fn run_every_kernel_on_webgpu_defaults() {
     let Context { gpu, pipelines } = Context::limited_to(wgpu::Limits::default());
-    for method in Method::TEMPORAL {
+    for method in Method::ALL {
         for alpha in [false, true] {
             let mut rig = Rig::on(
                 &gpu,
@@ -75,9 +95,54 @@ fn run_every_kernel_on_webgpu_defaults() {
                 rig.play_with(&detail, 1, reactive)
                     .play_with(&detail, 1, transparency);
             }
-            assert_at_most!(rig.error(&detail), 0.8 * first, "{method}, alpha {alpha}");
+            let share = if method.is_temporal() { 0.8 } else { 1.2 };
+            assert_at_most!(rig.error(&detail), share * first, "{method}, alpha {alpha}");
         }
+        run_optional_passes(&mut Rig::on(&gpu, &pipelines, &config(method, SIZE)));
     }
+}
+
+fn run_optional_passes(rig: &mut Rig) {
+    let (gpu, output) = (rig.gpu.clone(), rig.output.clone());
+    let mut generator =
+        MaskGenerator::new(&Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue)).unwrap();
+    for (usage, formats) in [
+        (
+            Usages::STORAGE_BINDING,
+            [Format::R32Float, Format::Rg32Float, Format::R32Float],
+        ),
+        (
+            Usages::RENDER_ATTACHMENT,
+            [
+                Format::Depth24PlusStencil8,
+                Format::Rg16Float,
+                Format::R8Unorm,
+            ],
+        ),
+    ] {
+        let [depth, motion, mask] =
+            formats.map(|format| gpu.texture("target", SIZE, format, usage));
+        let inputs = rig.render(&detail);
+        let mut encoder = gpu.encoder();
+        generator
+            .encode(
+                &mut encoder,
+                &ReactiveMask::new(&inputs.color, &inputs.color, &mask),
+            )
+            .unwrap();
+        gpu.queue.submit([encoder.finish()]);
+        rig.upscaler
+            .dump(|dump| assert!(!dump.velocity_grid.is_empty()));
+        rig.submit(&Frame {
+            camera: Some(STILL_CAMERA),
+            opaque: Some((&inputs.color).into()),
+            output_depth: Some((&depth).into()),
+            output_motion: Some((&motion).into()),
+            debug_view: Some(DebugView::BlendWeight),
+            ..inputs.frame(&output)
+        });
+    }
+    gpu.wait().unwrap();
 }
 
 /// The layer writes to standard output, so the test runs itself again to read that.

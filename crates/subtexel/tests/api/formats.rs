@@ -68,6 +68,20 @@ fn every_format_can_be_read_and_stored_to() {
 }
 
 #[test]
+fn spatial_stores_to_every_format() {
+    let (config, usage) = (config(Method::Spatial, SMALL), Usages::STORAGE_BINDING);
+    let expected = play_into(&config, Format::Rgba16Float, usage);
+    for &format in Role::Output
+        .formats()
+        .iter()
+        .filter(|&&format| can_be(format, usage))
+    {
+        let gap = largest_gap(&play_into(&config, format, usage), &expected);
+        assert_at_most!(gap, 0.001 + precision(format), "{format:?}");
+    }
+}
+
+#[test]
 fn the_networks_take_the_recommended_formats() {
     assert_formats_match_floats(Method::Full, 0);
     assert_formats_match_floats(Method::Lite, 0);
@@ -93,7 +107,7 @@ fn play_into(config: &Config, format: Format, usage: Usages) -> Picture {
 #[test]
 fn every_output_format_can_be_drawn_to() {
     let usage = Usages::RENDER_ATTACHMENT;
-    for method in Method::TEMPORAL {
+    for method in Method::ALL {
         let config = config(method, SMALL);
         let expected = Rig::with(&config).play(&two_layers(), FRAMES).picture();
         for &format in Role::Output
@@ -103,7 +117,9 @@ fn every_output_format_can_be_drawn_to() {
         {
             let picture = play_into(&config, format, usage);
             let gap = largest_gap(&picture, &expected);
-            assert_at_most!(gap, precision(format), "{method}, {format:?}");
+            // `spatial` rounds to half floats on its way, in its own manner.
+            let rounding = if method.is_temporal() { 0.0 } else { 0.001 };
+            assert_at_most!(gap, precision(format) + rounding, "{method}, {format:?}");
             assert!(alphas(&picture).all(|alpha| alpha == 1.0));
         }
     }

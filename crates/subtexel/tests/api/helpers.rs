@@ -56,6 +56,8 @@ fn mip_bias_is_one_under_the_log_of_the_ratio() {
     assert_eq!(mip_bias(UHD, UHD), -1.0);
     assert_eq!(mip_bias([1920, 1080], UHD), -2.0);
     assert_eq!(mip_bias([1920, 2160], UHD), -1.5);
+    let by_method = Method::ALL.map(|method| method.mip_bias([1920, 1080], UHD));
+    assert_eq!(by_method, [-2.0, -2.0, -2.0, -1.0]);
 }
 
 #[test]

@@ -46,7 +46,11 @@ fn a_wrong_frame_records_nothing_and_keeps_the_history() {
         texture.sample_count = 4;
         texture.usage |= Usages::RENDER_ATTACHMENT;
     });
-    for method in Method::TEMPORAL {
+    let window = SourceRect {
+        origin: [0.0; 2],
+        size: [30.0; 2],
+    };
+    for method in Method::ALL {
         let mut rig = Rig::new(method, SIZE);
         let before = rig.play(&two_layers(), 3).picture();
         let (inputs, output) = (rig.render(&two_layers()), rig.output.clone());
@@ -76,7 +80,66 @@ fn a_wrong_frame_records_nothing_and_keeps_the_history() {
         }
         refuse!(render_size = [0, 32], "[1, 1]", "[0, 32]");
         refuse!(render_size = [33, 32], "max_render_size", "[33, 32]");
-        refuse!(render_size = [32, 20], "a third", "[32, 20]");
+        refuse!(render_size = [32, 15], "of the output size", "[32, 15]");
+        if method.is_temporal() {
+            refuse!(render_size = [32, 20], "a third", "[32, 20]");
+            refuse!(depth = None, "a texture", "none");
+            refuse!(motion = None, "or a camera", "neither");
+            refuse!(source = Some(window), "only spatial", "one for");
+        } else {
+            refuse!(
+                source = Some(SourceRect {
+                    origin: [9.0, 0.0],
+                    ..window
+                }),
+                "a part of",
+                "[9.0, 0.0]"
+            );
+            refuse!(
+                source = Some(SourceRect {
+                    size: [f32::NAN; 2],
+                    ..window
+                }),
+                "a quarter",
+                "NaN"
+            );
+        }
+        refuse!(
+            camera = Some(Camera {
+                view: [[0.0; 4]; 4],
+                ..STILL_CAMERA
+            }),
+            "inverses",
+            "[0.0, 0.0"
+        );
+        refuse!(
+            camera = Some(Camera {
+                projection: [[f32::NAN; 4]; 4],
+                ..STILL_CAMERA
+            }),
+            "finite",
+            "NaN"
+        );
+        refuse!(reactive_scale = -1.0, "from 0 up", "-1");
+        refuse!(
+            reactive_options = ReactiveOptions {
+                threshold: f32::NAN,
+                ..Default::default()
+            },
+            "finite",
+            "NaN"
+        );
+        refuse!(opaque = Some((&narrow).into()), "[32, 32]", "[31, 64]");
+        refuse!(
+            output_depth = Some((&output).into()),
+            "Depth32Float",
+            "Rgba16Float"
+        );
+        refuse!(
+            output_motion = Some((&output).into()),
+            "of its own",
+            "output"
+        );
         refuse!(output_size = [64, 65], "max_output_size", "[64, 65]");
         refuse!(
             output_size = [31, 64],
@@ -185,6 +248,86 @@ fn a_frame_must_agree_with_its_config() {
         "motion",
         "[64, 64]",
         "[32, 32]",
+    );
+}
+
+#[test]
+fn depth_and_motion_at_output_size_need_their_inputs_and_a_format_that_fits() {
+    let textures = Descriptions::new(SIZE);
+    let config = Config {
+        depth: DepthMode::Linear,
+        ..config(Method::Spatial, SIZE)
+    };
+    let error = |frame| timeline(&config).preview(&frame).err();
+    let (output_depth, output_motion) = (
+        Some(textures.image(Role::OutputDepth)),
+        Some(textures.image(Role::OutputMotion)),
+    );
+    let good = textures.frame(&config);
+    assert_names(
+        error(Frame {
+            output_depth,
+            depth: None,
+            ..good
+        }),
+        "depth",
+        "output_depth",
+        "none",
+    );
+    assert_names(
+        error(Frame {
+            output_motion,
+            motion: None,
+            ..good
+        }),
+        "motion",
+        "output_motion",
+        "neither",
+    );
+    assert_names(
+        error(Frame {
+            output_depth,
+            ..good
+        }),
+        "output_depth",
+        "linear depth",
+        "Depth32Float",
+    );
+}
+
+#[test]
+fn the_mask_generator_refuses_misuse_too() {
+    let [opaque, color, output] = [(); 3].map(|()| gpu().output_texture(SIZE, Format::Rgba16Float));
+    let good = ReactiveMask::new(&opaque, &color, &output);
+    let mut generator = MaskGenerator::new(&SHARED.pipelines).unwrap();
+    let mut error = |mask| generator.encode(&mut gpu().encoder(), &mask).err();
+    let options = ReactiveOptions {
+        scale: -2.0,
+        ..good.options
+    };
+    assert_names(
+        error(ReactiveMask { options, ..good }),
+        "options",
+        "from 0 up",
+        "-2",
+    );
+    assert_names(
+        error(ReactiveMask {
+            size: [4, 0],
+            ..good
+        }),
+        "size",
+        "[1, 1]",
+        "[4, 0]",
+    );
+    assert_names(
+        error(ReactiveMask {
+            output: good.opaque,
+            ..good
+        }),
+        "output",
+        "of its own",
+        "opaque",
     );
 }
 

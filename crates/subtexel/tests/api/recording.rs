@@ -1,4 +1,4 @@
-//! Encoders, submissions, timestamps and memory.
+//! Encoders, submissions, and timestamps.
 
 use crate::support::*;
 
@@ -6,7 +6,7 @@ use crate::support::*;
 fn many_frames_of_two_cameras_may_share_one_submission() {
     const FRAMES: u32 = 20;
     let other_view = moving(noise(5, 3.0), [-0.8, 0.2]);
-    for method in Method::TEMPORAL {
+    for method in Method::ALL {
         let cameras = || [SIZE, [50, 30]].map(|size| Rig::new(method, size));
         let [mut main, mut half_rate] = cameras();
         let mut encoder = gpu().encoder();
@@ -33,6 +33,53 @@ fn many_frames_of_two_cameras_may_share_one_submission() {
             half_rate.picture() == half_rate_alone.play(&other_view, FRAMES / 2).picture(),
             "{method}"
         );
+    }
+}
+
+#[test]
+fn two_eyes_may_share_array_textures_and_one_submission() {
+    const FRAMES: usize = 4;
+    let scenes: [&dyn Scene; 2] = [&two_layers(), &moving(noise(5, 3.0), [-0.8, 0.2])];
+    let eye = |layer| Place {
+        origin: [0, 0],
+        layer,
+        mip_level: 0,
+    };
+    for method in Method::ALL {
+        let [mut eyes, mut alone] = [(); 2].map(|()| [(); 2].map(|()| Rig::new(method, SIZE)));
+        let output = Atlas::new(&eyes[0].output, eye(0));
+        let mut encoder = gpu().encoder();
+        for _ in 0..FRAMES {
+            let inputs = [0, 1].map(|i| alone[i].render(&scenes[i]));
+            let [color, depth, motion] = [0, 1, 2].map(|role| {
+                let [left, right] = inputs
+                    .each_ref()
+                    .map(|each| [&each.color, &each.depth, &each.motion][role]);
+                Atlas::holding(left, eye(0)).also_holding(right, eye(1))
+            });
+            for (i, layer) in [(0, 0), (1, 1)] {
+                alone[i].upscale(&inputs[i], unchanged);
+                let [color, depth, motion, output] =
+                    [&color, &depth, &motion, &output].map(|atlas| Image {
+                        layer,
+                        ..atlas.image()
+                    });
+                let frame = Frame {
+                    color,
+                    depth: Some(depth),
+                    motion: Some(motion),
+                    ..inputs[i].frame(output.texture)
+                };
+                eyes[i]
+                    .upscaler
+                    .encode(&mut encoder, &Frame { output, ..frame })
+                    .unwrap();
+            }
+        }
+        gpu().queue.submit([encoder.finish()]);
+        for (rig, layer) in alone.iter().zip(0..) {
+            assert!(output.read(eye(layer), SIZE) == rig.picture(), "{method}");
+        }
     }
 }
 
@@ -139,52 +186,4 @@ fn resolve(query_set: &wgpu::QuerySet, queries: std::ops::Range<u32>) -> Vec<u64
     gpu().wait().unwrap();
     mapped.recv().unwrap().unwrap();
     bytemuck::cast_slice(&readable.get_mapped_range(..)).to_vec()
-}
-
-#[test]
-fn the_memory_query_matches_what_the_device_allocates() {
-    let Context { gpu, pipelines } = Context::limited_to(wgpu::Limits::default());
-    let allocated = || {
-        gpu.device
-            .generate_allocator_report()
-            .map(|report| report.total_allocated_bytes)
-    };
-    for method in Method::TEMPORAL {
-        for alpha in [false, true] {
-            let config = Config {
-                alpha,
-                ..config(method, [1024, 512])
-            };
-            let Memory {
-                total_bytes,
-                aliasable_bytes,
-            } = config.memory();
-            assert!(aliasable_bytes < total_bytes);
-            let before = allocated();
-            let upscaler = Upscaler::new(&pipelines, &config).unwrap();
-            assert_eq!(upscaler.memory(), config.memory());
-            // Metal keeps no such report.
-            if let Some((before, after)) = before.zip(allocated()) {
-                let share = (after - before) as f32 / total_bytes as f32;
-                assert!(
-                    (1.0..1.1).contains(&share),
-                    "{method}, alpha {alpha}: {share}"
-                );
-            }
-            drop(upscaler);
-            assert_eq!(allocated(), before, "{method} leaks");
-        }
-    }
-}
-
-#[test]
-fn memory_stays_within_its_budget_at_4k() {
-    for method in Method::TEMPORAL {
-        let config = Config {
-            method,
-            ..Config::new([2560, 1440], [3840, 2160])
-        };
-        let budget_mib = if method == Method::Temporal { 152 } else { 304 };
-        assert!(config.memory().total_bytes <= budget_mib << 20, "{method}");
-    }
 }

@@ -61,9 +61,12 @@ impl Atlas {
     }
 
     pub fn holding(content: &wgpu::Texture, place: Place) -> Self {
-        let atlas = Self::new(content, place);
-        copy(content.as_image_copy(), atlas.at(place), content.size());
-        atlas
+        Self::new(content, place).also_holding(content, place)
+    }
+
+    pub fn also_holding(self, content: &wgpu::Texture, place: Place) -> Self {
+        copy(content.as_image_copy(), self.at(place), content.size());
+        self
     }
 
     fn at(
@@ -92,7 +95,7 @@ impl Atlas {
     pub fn read(&self, place: Place, size: [u32; 2]) -> Picture {
         let texture = gpu().output_texture(size, self.texture.format());
         copy(self.at(place), texture.as_image_copy(), texture.size());
-        read(&texture)
+        read_any(&texture)
     }
 
     /// How many texels, in all layers and levels, are no longer NaN.
@@ -110,7 +113,7 @@ impl Atlas {
             picture
                 .pixels
                 .iter()
-                .filter(|pixel| !pixel.iter().all(|value| value.is_nan()))
+                .filter(|pixel| !pixel[0].is_nan())
                 .count()
         };
         texels([LAYERS, MIP_LEVELS]).map(count).sum()

@@ -27,7 +27,12 @@ pub fn nth_format(role: Role, usage: Usages, turn: usize) -> Format {
 
 /// Reads a texture of any format.
 pub fn read_any(texture: &wgpu::Texture) -> Picture {
-    read(&convert(texture, Format::Rgba32Float))
+    match texture.format() {
+        Format::Rgba16Float | Format::Rgba32Float if texture.usage().contains(Usages::COPY_SRC) => {
+            read(texture)
+        }
+        _ => read(&convert(texture, Format::Rgba32Float)),
+    }
 }
 
 pub fn convert(source: &wgpu::Texture, format: Format) -> wgpu::Texture {

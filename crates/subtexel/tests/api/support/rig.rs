@@ -82,6 +82,7 @@ impl Rig {
 
     fn padded(gpu: &Gpu, pipelines: &Pipelines, config: &Config, pad: fn(u32) -> u32) -> Self {
         let padded = Config {
+            max_render_size: config.max_render_size.map(pad),
             max_output_size: config.max_output_size.map(pad),
             ..config.clone()
         };

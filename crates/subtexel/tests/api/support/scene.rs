@@ -39,6 +39,19 @@ impl Surface {
 pub trait Scene: Fn(Point, u32) -> Surface + Sync {}
 impl<T: Fn(Point, u32) -> Surface + Sync> Scene for T {}
 
+const IDENTITY: [[f32; 4]; 4] = [
+    [1.0, 0.0, 0.0, 0.0],
+    [0.0, 1.0, 0.0, 0.0],
+    [0.0, 0.0, 1.0, 0.0],
+    [0.0, 0.0, 0.0, 1.0],
+];
+
+/// For frames that need a camera, and no motion from it.
+pub const STILL_CAMERA: Camera = Camera {
+    view: IDENTITY,
+    projection: IDENTITY,
+};
+
 pub fn flat(level: f32) -> impl Scene {
     move |_, _| Surface::grey(level)
 }
