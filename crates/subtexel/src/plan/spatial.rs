@@ -1,49 +1,23 @@
 //! The `spatial` method: its shader variants, and its pass.
 
-use super::{Job, Pass, Resource, Target};
+use super::{Job, Pass, Resource, Target, Transfer};
 use crate::{
-    ColorSpace, Config, Role,
-    backend::Format,
-    shaders::{Access, Arithmetic, Kernel, ShaderFile, Stage},
+    Config, Role,
+    shaders::{self, Access, Arithmetic, Kernel, ShaderFile, Stage},
 };
-
-/// What the stored colour is, which decides the space that it is filtered in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum ColorMode {
-    /// Encoded with a curve, and ready to filter as it is.
-    Perceptual,
-    /// Linear light from 0 to 1.
-    Linear,
-    /// Linear light with no bound.
-    Hdr,
-}
-
-impl ColorMode {
-    fn new(color_space: ColorSpace, format: Format) -> Self {
-        let is_float = matches!(
-            format,
-            Format::Rgba16Float | Format::Rgba32Float | Format::Rg11b10Ufloat
-        );
-        match color_space {
-            ColorSpace::Linear if is_float => Self::Hdr,
-            // The GPU has decoded an sRGB format by the time that the shader sees it.
-            ColorSpace::Srgb | ColorSpace::Pq if !format.is_srgb() => Self::Perceptual,
-            _ => Self::Linear,
-        }
-    }
-}
 
 /// What is compiled into a spatial kernel, besides alpha and the output's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
-    mode: ColorMode,
+    /// The shader reads colour that is encoded with a curve, and not linear light.
+    is_perceptual: bool,
 }
 
 impl Variant {
     /// Every variant, for the tests and for checking a device's limits.
     pub fn all() -> Vec<Self> {
-        [ColorMode::Perceptual, ColorMode::Linear, ColorMode::Hdr]
-            .map(|mode| Self { mode })
+        [true, false]
+            .map(|is_perceptual| Self { is_perceptual })
             .to_vec()
     }
 
@@ -52,8 +26,9 @@ impl Variant {
         "spatial"
     }
 
+    /// In input pixels.
     pub fn workgroup_size(self) -> [u32; 2] {
-        [16, 8]
+        [16, 16]
     }
 
     /// The textures that it reads. `output` is bound after them.
@@ -61,20 +36,15 @@ impl Variant {
         vec![("color_input", Access::Load)]
     }
 
-    /// WGSL that opens the module.
-    pub fn declarations(self, _: Arithmetic) -> String {
-        format!(
-            "const PERCEPTUAL = {};\n",
-            self.mode == ColorMode::Perceptual
-        )
+    /// WGSL that opens the module. A device that has matrices has half floats too.
+    pub fn declarations(self, arithmetic: Arithmetic) -> String {
+        let network = shaders::spatial::declarations(arithmetic != Arithmetic::Int8);
+        format!("{network}const PERCEPTUAL = {};\n", self.is_perceptual)
     }
 
     /// The files that follow `color.wgsl`.
     pub fn files(self) -> Vec<ShaderFile> {
-        vec![(
-            "spatial/spatial.wgsl",
-            include_str!("../shaders/spatial/spatial.wgsl"),
-        )]
+        shaders::spatial::FILES.to_vec()
     }
 }
 
@@ -85,15 +55,22 @@ pub(super) fn passes(
     job: &Job,
     (output, target): (Resource, Target),
 ) -> Vec<Pass> {
-    let format = job.placement(Role::Color).map(|placed| placed.format);
-    let mode = ColorMode::new(config.color_space, format.expect("every frame has colour"));
+    let [read, written] = [Role::Color, Role::Output].map(|role| job.transfer(role, config));
+    let variant = Variant {
+        is_perceptual: read != Transfer::None,
+    };
+    let input_pixels = |axis: usize| {
+        let start = job.source.origin[axis];
+        ((start + job.source.size[axis]).ceil() - start.floor()) as u32
+    };
     vec![Pass {
         kernel: Kernel {
+            stage: Stage::Spatial(variant),
             alpha: config.alpha,
+            extras: job.direct_output().is_none() || read != written,
             target,
-            ..Kernel::new(Stage::Spatial(Variant { mode }))
         },
         resources: vec![Resource::Caller(Role::Color), output],
-        threads: job.output_size,
+        threads: [0, 1].map(input_pixels),
     }]
 }

@@ -17,6 +17,7 @@ mod plans;
 mod reactive_masks;
 mod recording;
 mod sharpening;
+mod spatial;
 mod support;
 mod surfaces;
 mod warnings;

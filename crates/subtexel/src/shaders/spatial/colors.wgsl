@@ -1,0 +1,54 @@
+// What an input pixel's 3×3 neighbourhood says about the colours inside it.
+
+// How little the guide is trusted where it changes less than the channels do.
+const DOUBT = 0.01;
+
+struct Colors {
+    centre: vec4f,
+    // No result leaves this range, so nothing rings.
+    low: vec4f,
+    high: vec4f,
+    // How each channel changes with the guide. Between two colours this is exact.
+    per_guide: vec4f,
+    // Slope and curvature, for what the guide cannot see.
+    across: mat2x4f,
+    down: mat2x4f,
+}
+
+struct Survey {
+    low: vec4f,
+    high: vec4f,
+    covariance: vec4f,
+    variance: f32,
+}
+
+fn visit(survey: ptr<function, Survey>, place: i32, x: i32, y: i32) -> vec4f {
+    let color = color_at(place, x, y);
+    let change = color - color_at(place, 0, 0);
+    let guide = guide_step(place, x, y);
+    *survey = Survey(
+        min((*survey).low, color),
+        max((*survey).high, color),
+        (*survey).covariance + guide * change,
+        (*survey).variance + guide * guide,
+    );
+    return change;
+}
+
+fn slope_and_curvature(before: vec4f, after: vec4f) -> mat2x4f {
+    return mat2x4f(PLAIN.x * (after - before), PLAIN.y * (after + before));
+}
+
+fn survey_colors(place: i32) -> Colors {
+    let centre = color_at(place, 0, 0);
+    var survey = Survey(centre, centre, vec4f(0.0), TINY);
+    let across = slope_and_curvature(visit(&survey, place, -1, 0), visit(&survey, place, 1, 0));
+    let down = slope_and_curvature(visit(&survey, place, 0, -1), visit(&survey, place, 0, 1));
+    visit(&survey, place, -1, -1);
+    visit(&survey, place, 1, -1);
+    visit(&survey, place, -1, 1);
+    visit(&survey, place, 1, 1);
+    let range = survey.high - survey.low;
+    let per_guide = survey.covariance * (1.0 / (survey.variance + DOUBT * dot(range, range)));
+    return Colors(centre, survey.low, survey.high, per_guide, across, down);
+}
