@@ -2,6 +2,7 @@
 
 mod ours;
 mod peers;
+mod pictures;
 mod report;
 mod score;
 mod time;
@@ -27,7 +28,7 @@ struct Cli {
     #[arg(long, global = true, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Run only these methods of ours
-    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', default_values_t = Method::TEMPORAL)]
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', default_values_t = Method::ALL)]
     methods: Vec<Method>,
     /// Leave these peers out
     #[arg(long, global = true, value_name = "PEER", value_delimiter = ',')]
@@ -38,6 +39,7 @@ struct Cli {
 enum Command {
     Time(time::Args),
     Score(score::Args),
+    Pictures(pictures::Args),
     /// Time, then score
     All {
         #[command(flatten)]
@@ -65,6 +67,7 @@ fn run(cli: Cli) -> Result<()> {
     match &cli.command {
         Command::Time(time) => time::run(&gpu, &cli.methods, &peers, time, &mut report),
         Command::Score(score) => score::run(&gpu, &cli.methods, &peers, score, &mut report),
+        Command::Pictures(pictures) => pictures::run(&gpu, pictures, &mut report),
         Command::All { time, score } => {
             time::run(&gpu, &cli.methods, &peers, time, &mut report)?;
             score::run(&gpu, &cli.methods, &peers, score, &mut report)

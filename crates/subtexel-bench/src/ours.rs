@@ -12,7 +12,7 @@ pub struct Variant {
     pub pipelines: Pipelines,
 }
 
-/// Each method on its fastest path and, where that is cooperative matrices, on integers too.
+/// Each method on its fastest path and, where that is cooperative matrices, on the plain one too.
 pub fn contenders(
     gpu: &Gpu,
     methods: &[Method],
@@ -33,8 +33,9 @@ pub fn contenders(
             pipelines: fastest.clone(),
         });
         if fastest.uses_matrices() && method != Method::Temporal {
+            let arithmetic = if method.is_temporal() { "int8" } else { "f32" };
             variants.push(Variant {
-                name: format!("{method}-int8"),
+                name: format!("{method}-{arithmetic}"),
                 method,
                 pipelines: int8.clone(),
             });

@@ -19,7 +19,7 @@ impl Report {
         let info = gpu.adapter.get_info();
         let driver = format!("{} {}", info.driver, info.driver_info);
         println!("{}, driver {driver}", gpu.name());
-        let json = json!({ "adapter": gpu.name(), "driver": driver, "times": [], "scores": [], "gains": [] });
+        let json = json!({ "adapter": gpu.name(), "driver": driver, "times": [], "scores": [], "gains": [], "pictures": [] });
         let report = Self { path, json };
         report.save()?;
         Ok(report)

@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
-use subtexel::{Config, Method, Role};
-use subtexel_frames::timing::{self, Entry, FRAMES_IN_ROTATION, TimedUpscaler};
+use subtexel::{ColorSpace, Config, Method, Role};
+use subtexel_frames::timing::{self, Bilinear, Entry, FRAMES_IN_ROTATION, TimedUpscaler};
 use subtexel_frames::{Formats, Gpu, GpuFrame, InputFrame, SequenceInfo, format_sizes, parse_size};
 use subtexel_scene::{Clip, ClipSettings, Recorder, Scene};
 
@@ -40,6 +40,9 @@ pub struct Args {
     /// Have our methods upscale alpha too
     #[arg(long)]
     alpha: bool,
+    /// Have our methods take the colour as sRGB-encoded, which is `spatial`'s perceptual mode
+    #[arg(long)]
+    srgb: bool,
     /// Give every contender a reactive mask
     #[arg(long)]
     masks: bool,
@@ -104,19 +107,16 @@ pub fn run(
             .unzip();
         let timings = timing::time(gpu, entries, args.seconds)?;
 
-        let baseline = PeerKind::Fsr2.name();
+        let baselines = [PeerKind::Fsr2.name(), Bilinear::NAME];
         println!("\n{}", format_sizes(render_size, output_size));
-        print!("{}", timing::table(&names, &timings, Some(baseline)));
-        let baseline_ms = timing::gpu_ms_of(&names, &timings, baseline);
+        print!("{}", timing::table(&names, &timings, &baselines));
         let results = names.iter().zip(&timings).map(|(name, timing)| {
             let mut json = named(name, timing);
-            json["ratio_to_fsr2"] = json!(
-                timing
-                    .as_ref()
-                    .ok()
-                    .zip(baseline_ms)
-                    .map(|(timing, ms)| timing.gpu_ms / ms)
-            );
+            for (key, baseline) in ["ratio_to_fsr2", "ratio_to_bilinear"].iter().zip(baselines) {
+                let pair =
+                    (timing.as_ref().ok()).zip(timing::gpu_ms_of(&names, &timings, baseline));
+                json[key] = json!(pair.map(|(timing, ms)| timing.gpu_ms / ms));
+            }
             json
         });
         report.push(
@@ -126,6 +126,7 @@ pub fn run(
                 "output_size": output_size,
                 "sharpness": args.sharpness,
                 "alpha": args.alpha,
+                "srgb": args.srgb,
                 "masks": args.masks,
                 "output_format": format!("{:?}", args.output_format),
                 "results": results.collect::<Vec<_>>(),
@@ -142,6 +143,9 @@ fn read_shaders(folder: &Path) -> Result<HashMap<String, String>> {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.ends_with(".wgsl") {
             files.insert(name, std::fs::read_to_string(entry.path())?);
+        } else if entry.path().is_dir() {
+            let inner = read_shaders(&entry.path())?.into_iter();
+            files.extend(inner.map(|(file, text)| (format!("{name}/{file}"), text)));
         }
     }
     ensure!(!files.is_empty(), "it holds no .wgsl file");
@@ -172,6 +176,11 @@ fn entries(
         let config = Config {
             method: *method,
             alpha: args.alpha,
+            color_space: if args.srgb {
+                ColorSpace::Srgb
+            } else {
+                ColorSpace::Linear
+            },
             ..Config::new(render_size, output_size)
         };
         let entry =
@@ -183,6 +192,10 @@ fn entries(
                 }
             });
         entries.push((name.clone(), entry));
+    }
+    if variants.iter().any(|variant| !variant.method.is_temporal()) {
+        let entry = Bilinear::entry(gpu, output_size, frames);
+        entries.push((Bilinear::NAME.to_owned(), entry));
     }
     for &kind in peers {
         let entry = kind

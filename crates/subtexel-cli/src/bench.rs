@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use subtexel::{Config, Method};
-use subtexel_frames::timing::{self, Entry, FRAMES_IN_ROTATION, TimedUpscaler};
+use subtexel_frames::timing::{self, Bilinear, Entry, FRAMES_IN_ROTATION, TimedUpscaler};
 use subtexel_frames::{Gpu, format_sizes, parse_size};
 use subtexel_scene::suite::showcase_frames;
 
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<()> {
         let render_size = options::render_size(output_size, args.scale);
         let frames =
             gpu.checked(|| showcase_frames(&gpu, render_size, output_size, FRAMES_IN_ROTATION))?;
-        let entries = Method::TEMPORAL.map(|method| {
+        let entries = Method::ALL.map(|method| {
             let config = Config {
                 method,
                 ..Config::new(render_size, output_size)
@@ -64,12 +64,15 @@ pub fn run(args: Args) -> Result<()> {
                 frames: frames.clone(),
             })
         });
-        let timings = timing::time(&gpu, entries.into(), TIME_PER_SIZE)?;
-        let names = Method::TEMPORAL.map(|method| method.to_string());
+        let mut entries = Vec::from(entries);
+        entries.push(Bilinear::entry(&gpu, output_size, frames));
+        let timings = timing::time(&gpu, entries, TIME_PER_SIZE)?;
+        let mut names = Method::ALL.map(|method| method.to_string()).to_vec();
+        names.push(Bilinear::NAME.to_owned());
         print!(
             "\n{}\n{}",
             format_sizes(render_size, output_size),
-            timing::table(&names, &timings, None)
+            timing::table(&names, &timings, &[Bilinear::NAME])
         );
     }
     Ok(())

@@ -19,7 +19,7 @@ use crate::ours::{self, Variant};
 use crate::peers::PeerKind;
 use crate::report::{Report, named};
 
-/// Score every method and peer against references.
+/// Score every temporal method and peer against references.
 #[derive(clap::Args)]
 #[group(id = "score")]
 pub struct Args {
@@ -65,7 +65,8 @@ pub fn run(
         ensure!(!suite.is_empty(), "no sequence of the suite matches --only");
         sources.extend(suite);
     }
-    let ours = ours::contenders(gpu, methods, Default::default());
+    let mut ours = ours::contenders(gpu, methods, Default::default());
+    ours.retain(|variant| variant.method.is_temporal());
     let mut recorder = None;
     let mut outcomes = Vec::new();
     for source in &sources {

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
         gpu.name()
     );
     let pipelines = weights.pipelines(&gpu);
-    let methods = Method::TEMPORAL.map(|method| {
+    let methods = Method::ALL.map(|method| {
         (
             method.name(),
             Some(Player::new(&gpu, &pipelines, method, sequence.info())),

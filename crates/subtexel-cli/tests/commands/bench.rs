@@ -9,10 +9,11 @@ fn every_method_gets_a_row() {
         table.contains("32x18 to 64x36") && !table.contains("failed"),
         "{table}"
     );
-    for method in Method::TEMPORAL {
-        assert!(
-            table.lines().any(|line| line.starts_with(method.name())),
-            "{table}"
-        );
+    for name in Method::ALL
+        .map(Method::name)
+        .into_iter()
+        .chain(["bilinear"])
+    {
+        assert!(table.lines().any(|line| line.starts_with(name)), "{table}");
     }
 }

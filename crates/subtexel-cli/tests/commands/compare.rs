@@ -17,7 +17,7 @@ fn the_report_scores_every_method_and_stands_alone() {
     );
 
     let page = std::fs::read_to_string(desk.path("report/index.html")).unwrap();
-    for name in Method::TEMPORAL
+    for name in Method::ALL
         .map(Method::name)
         .into_iter()
         .chain(["bilinear"])

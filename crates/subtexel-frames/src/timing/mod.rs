@@ -4,6 +4,7 @@
 //! temperature. The timestamps sit in command buffers of their own, around a batch, which treats
 //! wgpu and raw Vulkan contenders alike. Every figure is a median over the rounds.
 
+mod bilinear;
 mod queries;
 mod upscaler;
 
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
+pub use self::bilinear::Bilinear;
 use self::queries::Queries;
 pub use self::upscaler::TimedUpscaler;
 use crate::{Gpu, GpuFrame, format_table};
@@ -193,15 +195,15 @@ pub fn gpu_ms_of(names: &[String], timings: &[Result<Timing>], name: &str) -> Op
     Some(timings[index].as_ref().ok()?.gpu_ms)
 }
 
-/// A table of named timings, with each one's ratio to the `baseline`'s if that one ran.
-pub fn table(names: &[String], timings: &[Result<Timing>], baseline: Option<&str>) -> String {
-    let baseline = baseline.and_then(|name| Some((name, gpu_ms_of(names, timings, name)?)));
+/// A table of named timings, with each one's ratio to those of the `baselines` that ran.
+pub fn table(names: &[String], timings: &[Result<Timing>], baselines: &[&str]) -> String {
+    let baselines: Vec<_> = (baselines.iter())
+        .filter_map(|name| Some((name, gpu_ms_of(names, timings, name)?)))
+        .collect();
     let mut header = ["", "GPU ms", "MiB", "CPU µs", "with finish", "passes, ms"]
         .map(String::from)
         .to_vec();
-    if let Some((name, _)) = baseline {
-        header.insert(2, format!("/ {name}"));
-    }
+    header.splice(2..2, baselines.iter().map(|(name, _)| format!("/ {name}")));
     let mut rows = vec![header];
     for (name, timing) in names.iter().zip(timings) {
         rows.push(match timing {
@@ -211,7 +213,8 @@ pub fn table(names: &[String], timings: &[Result<Timing>], baseline: Option<&str
                     .iter()
                     .map(|pass| format!("{} {:.3}", pass.name, pass.gpu_ms));
                 let mut row = vec![name.clone(), format!("{:.3}", timing.gpu_ms)];
-                row.extend(baseline.map(|(_, gpu_ms)| format!("{:.2}", timing.gpu_ms / gpu_ms)));
+                let ratios = baselines.iter().map(|(_, gpu_ms)| timing.gpu_ms / gpu_ms);
+                row.extend(ratios.map(|ratio| format!("{ratio:.2}")));
                 row.extend(
                     [
                         timing.memory_mib,

@@ -44,6 +44,10 @@ impl TimedUpscaler {
     ) -> Result<()> {
         let frame = Frame {
             sharpness: self.sharpness,
+            jitter: match self.upscaler.method().is_temporal() {
+                true => frame.jitter,
+                false => [0.0; 2],
+            },
             timestamps,
             ..frame.describe(&self.output)
         };
