@@ -32,7 +32,7 @@ pub use habits::{Habits, JitterSequence, varied_render_size};
 pub use material::{AlphaMode, Material, Sampling};
 pub use mesh::{Bounds, Mesh, Vertex};
 pub use model::Model;
-pub use present::{Drawn, DynamicRange, Screen, Settings, ToneMapper, Upscaling, Viewport};
+pub use present::{Drawn, DynamicRange, Screen, Settings, Upscaling, Viewport};
 pub use render::{FrameOptions, Prepared, Renderer, Supersampler, Targets, View};
 pub use scene::{Atmosphere, Emitter, FRAME_SECONDS, Lamp, Moment, Part, Scene, Shot, Sun, Track};
 pub use scenes::random::Pace;

@@ -17,6 +17,7 @@ use winit::{
 
 use crate::{
     input::Gamepads,
+    recordings::Recordings,
     render::{Graphics, Timer},
     screenshots::Screenshots,
     session::{Offers, Session},
@@ -94,6 +95,7 @@ struct Viewer {
     session: Session,
     gamepads: Gamepads,
     screenshots: Screenshots,
+    recordings: Recordings,
     gui: Gui,
     graphics: Graphics,
     surface: Surface,
@@ -120,6 +122,7 @@ impl Viewer {
         Ok(Self {
             session,
             gamepads: Gamepads::open(),
+            recordings: Recordings::new(options.screenshot_folder.clone()),
             screenshots: Screenshots::new(options.screenshot_folder),
             gui: Gui::new(gpu, &surface.window),
             graphics: gpu.checked(|| Graphics::new(gpu, options.weights.pipelines(gpu)))?,
@@ -150,7 +153,7 @@ impl Viewer {
 
     /// Looks for what does not come as a window event, and asks for a frame if one is due.
     fn poll(&mut self) {
-        self.report_screenshots(false);
+        self.report_files(false);
         let has_input = self.gamepads.poll();
         if let Some(frame_time) = self.graphics.timer.collect() {
             self.session.measured(frame_time);
@@ -189,7 +192,19 @@ impl Viewer {
         let mut encoder = gpu.encoder();
         match session.plan(seconds, size) {
             Some((recipe, tick)) => {
-                graphics.render(&mut encoder, &session.world.scene, recipe, tick)?;
+                let (requests, recordings) = (&mut session.requests, &mut self.recordings);
+                let mut started = None;
+                let watch = |upscaler: &mut _| {
+                    if mem::take(&mut requests.dump) {
+                        recordings.dump(upscaler);
+                    }
+                    started =
+                        mem::take(&mut requests.capture).then(|| recordings.capture(upscaler));
+                };
+                graphics.render(&mut encoder, &session.world.scene, recipe, tick, watch)?;
+                if let Some(outcome) = started {
+                    session.notify(outcome);
+                }
             }
             None => self.stale = false,
         }
@@ -231,8 +246,11 @@ impl Viewer {
         }
     }
 
-    fn report_screenshots(&mut self, wait: bool) {
-        for outcome in self.screenshots.finished(wait) {
+    fn report_files(&mut self, is_closing: bool) {
+        // A capture would wait for as long as no temporal method runs.
+        let stop = is_closing || !self.session.settings.technique().is_temporal();
+        let screenshots = self.screenshots.finished(is_closing).into_iter();
+        for outcome in screenshots.chain(self.recordings.finished(stop)) {
             let outcome = outcome.map(|path| format!("Saved {}", path.display()));
             (self.session).notify(outcome.inspect(|saved| eprintln!("{saved}")));
             self.stale = true;
@@ -242,6 +260,6 @@ impl Viewer {
 
 impl Drop for Viewer {
     fn drop(&mut self) {
-        self.report_screenshots(true);
+        self.report_files(true);
     }
 }

@@ -1,8 +1,10 @@
 //! The interactive Subtexel sample: fly round a scene, and flip the upscaler on and off.
 
 mod app;
+mod files;
 mod input;
 mod lens;
+mod recordings;
 mod render;
 mod screenshots;
 mod session;
@@ -49,7 +51,7 @@ struct Args {
     seed: u64,
     /// The method to start with [default: the model's, or full]
     #[arg(long, value_name = "M")]
-    #[arg(value_parser = PossibleValuesParser::new(Method::TEMPORAL.map(Method::name))
+    #[arg(value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name))
         .try_map(|name| name.parse::<Method>()))]
     method: Option<Method>,
     /// A .safetensors file with your own weights for lite or full
@@ -61,7 +63,7 @@ struct Args {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// Where screenshots go
+    /// Where screenshots, dumps and captures go
     #[arg(long, default_value = ".", value_name = "FOLDER")]
     screenshots: PathBuf,
     /// Print a line whenever the settings on the screen change

@@ -1,15 +1,16 @@
 //! Saves screenshots in the background, under names that no file has yet.
 
 use std::{
-    fs::{self, File},
-    io::{Cursor, ErrorKind, Write},
-    path::{Path, PathBuf},
+    io::Cursor,
+    path::PathBuf,
     thread::{self, JoinHandle},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use subtexel_frames::{Gpu, Readback};
 use wgpu::{TextureFormat, TextureUsages};
+
+use crate::files::write_new;
 
 /// The screenshots being saved to one folder.
 pub struct Screenshots {
@@ -47,7 +48,7 @@ impl Screenshots {
         draw(&mut encoder, &texture);
         gpu.queue.submit([encoder.finish()]);
         let (readback, folder) = (gpu.start_read(&texture)?, self.folder.clone());
-        let save = move || write_new(&folder, &encode_png(readback)?);
+        let save = move || write_new(&folder, ".png", &encode_png(readback)?);
         self.saving.push(thread::spawn(save));
         Ok(())
     }
@@ -69,21 +70,4 @@ fn encode_png(readback: Readback) -> Result<Vec<u8>> {
     let mut png = Cursor::new(Vec::new());
     image.write_to(&mut png, image::ImageFormat::Png)?;
     Ok(png.into_inner())
-}
-
-/// Creating the file is what claims its name, so not even another viewer can be overwritten.
-fn write_new(folder: &Path, png: &[u8]) -> Result<PathBuf> {
-    subtexel_frames::create_folder(folder)?;
-    let mut number = 0_u64;
-    loop {
-        number += 1;
-        let path = folder.join(format!("subtexel-{number:04}.png"));
-        let written = match File::create_new(&path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
-            Err(error) => Err(error),
-            Ok(mut file) => (file.write_all(png)).inspect_err(|_| drop(fs::remove_file(&path))),
-        };
-        written.with_context(|| format!("cannot write {}", path.display()))?;
-        return Ok(path);
-    }
 }

@@ -34,6 +34,9 @@ pub struct Offers {
 pub struct Requests {
     pub exit: bool,
     pub screenshot: bool,
+    /// These two wait for the next frame that is rendered.
+    pub dump: bool,
+    pub capture: bool,
     pub toggle_fullscreen: bool,
 }
 
@@ -115,10 +118,12 @@ impl Session {
 
     /// Does what a key or button asks.
     pub fn act(&mut self, action: Action) {
+        if let Some(refusal) = self.refusal(action) {
+            return self.notify(Ok(refusal.into()));
+        }
         match action {
             Action::Change(change) => {
-                let refusal = self.refusal(change).map(String::from);
-                let text = refusal.unwrap_or_else(|| self.settings.apply(change));
+                let text = self.settings.apply(change);
                 self.notify(Ok(text));
             }
             Action::Exit => self.requests.exit = true,
@@ -129,17 +134,32 @@ impl Session {
             Action::TogglePause => self.playback = Playback::Paused,
             Action::Step => self.playback = Playback::Stepping,
             Action::Screenshot => self.requests.screenshot = true,
+            Action::Dump => {
+                self.requests.dump = true;
+                if self.is_paused() {
+                    self.playback = Playback::Stepping;
+                }
+            }
+            Action::Capture => (self.requests.capture, self.playback) = (true, Playback::Running),
             Action::ToggleFullscreen => self.requests.toggle_fullscreen ^= true,
             Action::TogglePanels => self.shows_panels ^= true,
             Action::ToggleHelp => self.shows_help ^= true,
         }
     }
 
-    /// Why a change cannot be made on this machine.
-    pub fn refusal(&self, change: Change) -> Option<&'static str> {
-        match change {
-            Change::ToggleHdr if !self.offers.hdr => Some("This display offers no HDR output"),
-            Change::ToggleDynamicResolution if !self.offers.timestamps => {
+    /// Why something cannot be done on this machine, or with these settings.
+    pub fn refusal(&self, action: Action) -> Option<&'static str> {
+        match action {
+            Action::Dump if !self.settings.upscaling => Some("A dump needs upscaling on"),
+            Action::Capture | Action::Change(Change::NextDebugView)
+                if !self.settings.technique().is_temporal() =>
+            {
+                Some("That needs a temporal method")
+            }
+            Action::Change(Change::ToggleHdr) if !self.offers.hdr => {
+                Some("This display offers no HDR output")
+            }
+            Action::Change(Change::ToggleDynamicResolution) if !self.offers.timestamps => {
                 Some("Dynamic resolution needs GPU timestamps, which this adapter lacks")
             }
             _ => None,
@@ -206,7 +226,7 @@ impl Session {
     /// The library would fall back by itself, but then the labels would name the wrong method.
     fn pass_over_missing_methods(&mut self) {
         let offered = |wanted: Method| {
-            let mut candidates = Method::TEMPORAL.into_iter().skip_while(|&m| m != wanted);
+            let mut candidates = Method::ALL.into_iter().skip_while(|&m| m != wanted);
             let found = candidates.find(|method| self.offers.methods.contains(method));
             found.unwrap_or(wanted)
         };
@@ -244,6 +264,7 @@ impl Session {
                 sharpness: settings.sharpening.then_some(settings.sharpness),
                 particles: settings.particle_factor(),
                 reactive_mask: settings.reactive_mask,
+                debug_view: settings.debug_view,
             },
             rival: settings.split.then_some(settings.rival),
             output_size,

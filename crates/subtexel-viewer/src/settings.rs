@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::Vec2;
-use subtexel::{Method, QualityMode};
+use subtexel::{DebugView, Method, QualityMode};
 use subtexel_scene::{DynamicRange, Upscaling};
 
 /// The render size's share of the output size, per axis: ratios 3 to 1.
@@ -16,9 +16,7 @@ const SHARPNESS_STEPS: f32 = 10.0;
 /// Every way to the output size, the plain ones first.
 pub fn techniques() -> Vec<Upscaling> {
     let plain = [Upscaling::Native, Upscaling::Bilinear].into_iter();
-    plain
-        .chain(Method::TEMPORAL.map(Upscaling::Subtexel))
-        .collect()
+    plain.chain(Method::ALL.map(Upscaling::Subtexel)).collect()
 }
 
 /// The name of a way to the output size.
@@ -28,6 +26,16 @@ pub fn technique_name(technique: Upscaling) -> &'static str {
         Upscaling::Bilinear => "bilinear",
         Upscaling::Subtexel(method) => method.name(),
     }
+}
+
+/// No debug view, and then each of them.
+pub fn debug_views() -> Vec<Option<DebugView>> {
+    [None].into_iter().chain(DebugView::ALL.map(Some)).collect()
+}
+
+/// The name of a debug view, or of having none.
+pub fn debug_view_name(view: Option<DebugView>) -> &'static str {
+    view.map_or("off", DebugView::name)
 }
 
 /// What decides the render size.
@@ -62,6 +70,7 @@ pub enum Change {
     ToggleMagnifier,
     ToggleAnimation,
     ToggleHdr,
+    NextDebugView,
 }
 
 /// The user's choices.
@@ -94,6 +103,8 @@ pub struct Settings {
     pub white_nits: f32,
     pub peak_nits: f32,
     pub vsync: bool,
+    /// Shown in place of a temporal method's result.
+    pub debug_view: Option<DebugView>,
 }
 
 impl Default for Settings {
@@ -123,6 +134,7 @@ impl Default for Settings {
             white_nits: 200.0,
             peak_nits: 1000.0,
             vsync: true,
+            debug_view: None,
         }
     }
 }
@@ -144,7 +156,7 @@ impl Settings {
             }
             Change::ToggleUpscaling => toggle("Upscaling", &mut self.upscaling),
             Change::NextMethod => {
-                (self.upscaling, self.method) = (true, cycle(&Method::TEMPORAL, self.method, 1));
+                (self.upscaling, self.method) = (true, cycle(&Method::ALL, self.method, 1));
                 format!("Method: {}", self.method)
             }
             Change::ToggleSharpening => toggle("Sharpening", &mut self.sharpening),
@@ -161,6 +173,10 @@ impl Settings {
             Change::ToggleMagnifier => toggle("Magnifier", &mut self.magnifier),
             Change::ToggleAnimation => toggle("Animation", &mut self.animation),
             Change::ToggleHdr => toggle("HDR output", &mut self.hdr),
+            Change::NextDebugView => {
+                self.debug_view = cycle(&debug_views(), self.debug_view, 1);
+                format!("Debug view: {}", debug_view_name(self.debug_view))
+            }
         }
     }
 
@@ -264,8 +280,8 @@ mod tests {
         assert_eq!(after(4, Change::NextMode).mode, QualityMode::NativeAa);
         let last = QualityMode::UltraPerformance;
         assert_eq!(after(2, Change::PreviousMode).mode, last);
-        for method in Method::TEMPORAL {
-            let mut presses = 1..=Method::TEMPORAL.len();
+        for method in Method::ALL {
+            let mut presses = 1..=Method::ALL.len();
             assert!(presses.any(|n| after(n, Change::NextMethod).method == method));
         }
     }

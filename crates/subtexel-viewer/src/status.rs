@@ -30,6 +30,10 @@ pub fn line(session: &Session, rendered: &Rendered) -> String {
             format!("against {rival} from {divider:.0}%")
         }),
         (settings.magnifier).then(|| format!("magnifier at {:.0}% {:.0}%", spot.x, spot.y)),
+        (settings
+            .debug_view
+            .filter(|_| settings.technique().is_temporal()))
+        .map(|view| format!("{view} view")),
         settings.hdr.then(|| "HDR".into()),
         Some(match world.is_steered() {
             true => "steered camera".into(),

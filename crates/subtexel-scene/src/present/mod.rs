@@ -1,12 +1,19 @@
-//! The worked integration: how a renderer puts Subtexel between its scene and its tone mapping.
+//! The worked integration. A temporal method goes between the scene and its tone mapping, and the
+//! spatial one after tone mapping and anti-aliasing.
 
+mod anti_alias;
 mod tone_map;
 
-use subtexel::{Config, Error, Frame, Method, Pipelines, QualityMode, Timestamps, Upscaler};
+use subtexel::{
+    ColorSpace, Config, DebugView, Error, Frame, Method, Pipelines, QualityMode, Timestamps,
+    Upscaler,
+};
 
 use crate::render::targets;
 use crate::{FrameOptions, Moment, Renderer, Scene, Targets, View};
-pub use tone_map::{DynamicRange, Screen, ToneMapper};
+use anti_alias::AntiAliaser;
+pub use tone_map::{DynamicRange, Screen};
+use tone_map::{Source, ToneMapper};
 
 /// How the picture gets to display size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +26,14 @@ pub enum Upscaling {
     Subtexel(Method),
 }
 
-/// What a player may change on any frame, with no allocation.
+impl Upscaling {
+    /// Whether it accumulates jittered frames.
+    pub fn is_temporal(self) -> bool {
+        matches!(self, Self::Subtexel(method) if method.is_temporal())
+    }
+}
+
+/// What a player may change on any frame. Only a change of method can allocate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// How the picture gets to display size.
@@ -32,6 +46,8 @@ pub struct Settings {
     pub particles: f32,
     /// Gives the upscaler the reactive mask.
     pub reactive_mask: bool,
+    /// What a temporal method shows in place of its result.
+    pub debug_view: Option<DebugView>,
 }
 
 impl Settings {
@@ -43,6 +59,7 @@ impl Settings {
             sharpness: None,
             particles: 1.0,
             reactive_mask: false,
+            debug_view: None,
         }
     }
 }
@@ -53,7 +70,8 @@ pub struct Drawn {
     /// The render size, jitter and mip bias that were used.
     pub view: View,
     settings: Settings,
-    exposure: f32,
+    /// `None` once the picture is tone mapped.
+    exposure: Option<f32>,
     reset: bool,
 }
 
@@ -62,8 +80,14 @@ pub struct Drawn {
 pub struct Viewport {
     device: wgpu::Device,
     pipelines: Pipelines,
-    upscaler: Upscaler,
+    /// For linear light.
+    temporal: Upscaler,
+    /// For sRGB. It holds no history.
+    spatial: Upscaler,
+    is_spatial: bool,
     tone_mapper: ToneMapper,
+    early_tone_mapper: ToneMapper,
+    anti_aliaser: AntiAliaser,
     /// At display size, so that any render size fits.
     targets: Targets,
     upscaled: wgpu::Texture,
@@ -80,10 +104,15 @@ impl Viewport {
         size: [u32; 2],
         format: wgpu::TextureFormat,
     ) -> Result<Self, Error> {
+        let [temporal, spatial] = upscalers(pipelines, size)?;
         Ok(Self {
             device: device.clone(),
             pipelines: pipelines.clone(),
-            upscaler: Upscaler::new(pipelines, &Config::new(size, size))?,
+            temporal,
+            spatial,
+            is_spatial: false,
+            early_tone_mapper: ToneMapper::to_srgb_in_floats(device),
+            anti_aliaser: AntiAliaser::new(device),
             tone_mapper: ToneMapper::new(device, format),
             targets: Targets::new(device, size),
             upscaled: upscaled_texture(device, size),
@@ -95,7 +124,7 @@ impl Viewport {
     /// Follows a change of display size. After an error, as for size 0, nothing has changed.
     pub fn resize(&mut self, size: [u32; 2]) -> Result<(), Error> {
         if size != self.size() {
-            self.upscaler = Upscaler::new(&self.pipelines, &Config::new(size, size))?;
+            [self.temporal, self.spatial] = upscalers(&self.pipelines, size)?;
             self.targets = Targets::new(&self.device, size);
             self.upscaled = upscaled_texture(&self.device, size);
             self.frames_upscaled = 0;
@@ -109,15 +138,22 @@ impl Viewport {
         self.frames_upscaled = 0;
     }
 
-    /// Pass 1: the scene, jittered and with a mip bias, in the top left of the targets.
+    /// Pass 1: the scene, jittered and with a mip bias, in the top left of the targets. For the
+    /// spatial method it has no jitter, and is tone mapped and anti-aliased.
     pub fn draw_scene(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         renderer: &mut Renderer,
         scene: &Scene,
         now: Moment,
-        settings: Settings,
+        mut settings: Settings,
     ) -> Drawn {
+        if let Upscaling::Subtexel(method) = &mut settings.upscaling {
+            // Another may run in its place. Choosing the spatial method frees the history.
+            self.temporal.set_method(*method);
+            *method = self.temporal.method();
+        }
+        self.is_spatial = settings.upscaling == Upscaling::Subtexel(Method::Spatial);
         let size = self.size();
         // A render size may be left over from before a resize.
         let smallest = QualityMode::UltraPerformance.render_size(size);
@@ -125,6 +161,10 @@ impl Viewport {
         let view = match settings.upscaling {
             Upscaling::Native => View::native(size),
             Upscaling::Bilinear => View::native(render_size),
+            Upscaling::Subtexel(method) if self.is_spatial => View {
+                mip_bias: method.mip_bias(render_size, size),
+                ..View::native(render_size)
+            },
             Upscaling::Subtexel(_) => View::for_upscaling(render_size, size, self.frames_upscaled),
         };
         let options = FrameOptions {
@@ -134,54 +174,94 @@ impl Viewport {
         let previous = self.previous.replace(now).unwrap_or(now);
         let frame = renderer.prepare(encoder, scene, [previous, now], options);
         renderer.draw(encoder, &frame, &view, &self.targets);
+        let shows_debug_view = settings.upscaling.is_temporal() && settings.debug_view.is_some();
+        let mut exposure = Some(if shows_debug_view {
+            1.0
+        } else {
+            scene.exposure
+        });
+        if self.is_spatial {
+            self.finish_for_spatial(encoder, render_size, exposure.take());
+        }
         Drawn {
             view,
             settings,
-            exposure: scene.exposure,
+            exposure,
             reset: self.frames_upscaled == 0,
         }
     }
 
-    /// Pass 2: the upscale, in linear light. It records nothing if upscaling is off.
+    /// Leaves anti-aliased sRGB in the colour target, by way of the texture that is upscaled into.
+    fn finish_for_spatial(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        size: [u32; 2],
+        exposure: Option<f32>,
+    ) {
+        let (texture, between) = (&self.targets.color, &self.upscaled);
+        let source = Source {
+            texture,
+            size,
+            exposure,
+        };
+        (self.early_tone_mapper).encode(encoder, source, &Screen::new(between), size);
+        self.anti_aliaser.encode(encoder, [between, texture], size);
+    }
+
+    /// Pass 2: the upscale. It records nothing if upscaling is off.
     pub fn upscale(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         drawn: &Drawn,
         timestamps: Option<Timestamps>,
     ) -> Result<(), Error> {
-        let Upscaling::Subtexel(method) = drawn.settings.upscaling else {
-            // The history misses this frame, so it is stale when upscaling comes back on.
-            self.frames_upscaled = 0;
-            return Ok(());
-        };
         let Targets {
             color,
             depth,
             motion,
             reactive,
         } = &self.targets;
-        let frame = Frame {
+        let plain = Frame {
             render_size: drawn.view.size,
+            sharpness: drawn.settings.sharpness,
+            timestamps,
+            ..Frame::spatial(color, &self.upscaled)
+        };
+        if !drawn.settings.upscaling.is_temporal() {
+            // The history misses this frame, so it is stale when a temporal method comes back.
+            self.frames_upscaled = 0;
+            return match self.is_spatial {
+                true => self.spatial.encode(encoder, &plain),
+                false => Ok(()),
+            };
+        }
+        let frame = Frame {
+            depth: Some(depth.into()),
+            motion: Some(motion.into()),
             jitter: drawn.view.jitter,
             reset: drawn.reset,
             reactive: drawn.settings.reactive_mask.then_some(reactive.into()),
-            sharpness: drawn.settings.sharpness,
-            timestamps,
-            ..Frame::new(color, depth, motion, &self.upscaled)
+            debug_view: drawn.settings.debug_view,
+            ..plain
         };
-        self.upscaler.set_method(method);
-        self.upscaler.encode(encoder, &frame)?;
+        self.temporal.encode(encoder, &frame)?;
         self.frames_upscaled = self.frames_upscaled.wrapping_add(1);
         Ok(())
     }
 
     /// Pass 3: tone map and blit. Call it alone to show a paused frame again.
     pub fn present(&self, encoder: &mut wgpu::CommandEncoder, drawn: &Drawn, screen: &Screen) {
-        let (source, size) = match drawn.settings.upscaling {
+        let (texture, size) = match drawn.settings.upscaling {
             Upscaling::Subtexel(_) => (&self.upscaled, self.size()),
             Upscaling::Native | Upscaling::Bilinear => (&self.targets.color, drawn.view.size),
         };
-        (self.tone_mapper).encode(encoder, source, size, drawn.exposure, screen);
+        let source = Source {
+            texture,
+            size,
+            exposure: drawn.exposure,
+        };
+        let whole = [screen.texture.width(), screen.texture.height()];
+        self.tone_mapper.encode(encoder, source, screen, whole);
     }
 
     /// The display size.
@@ -189,14 +269,31 @@ impl Viewport {
         self.targets.size()
     }
 
-    /// The upscaler, for its method, memory and pass names.
-    pub fn upscaler(&self) -> &Upscaler {
-        &self.upscaler
+    /// The upscaler of the frame drawn last, for its memory and pass names, a dump or a capture.
+    pub fn upscaler(&mut self) -> &mut Upscaler {
+        match self.is_spatial {
+            true => &mut self.spatial,
+            false => &mut self.temporal,
+        }
     }
 }
 
+/// The temporal one, and the spatial one.
+fn upscalers(pipelines: &Pipelines, size: [u32; 2]) -> Result<[Upscaler; 2], Error> {
+    let temporal = Config::new(size, size);
+    let spatial = Config {
+        method: Method::Spatial,
+        color_space: ColorSpace::Srgb,
+        ..temporal.clone()
+    };
+    Ok([
+        Upscaler::new(pipelines, &temporal)?,
+        Upscaler::new(pipelines, &spatial)?,
+    ])
+}
+
 fn upscaled_texture(device: &wgpu::Device, size: [u32; 2]) -> wgpu::Texture {
-    let usage = wgpu::TextureUsages::STORAGE_BINDING;
+    let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT;
     device.create_texture(&targets::descriptor(
         "upscaled",
         size,

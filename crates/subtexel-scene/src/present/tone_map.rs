@@ -10,6 +10,8 @@ use crate::render::{bindings, targets};
 
 /// scRGB stores this luminance as 1.
 const SCRGB_UNIT_NITS: f32 = 80.0;
+const IS_TONE_MAPPED: u32 = 1;
+const ENCODES_SRGB: u32 = 2;
 
 /// What a display can show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +49,16 @@ impl<'a> Screen<'a> {
     }
 }
 
+/// A picture to show.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source<'a> {
+    pub texture: &'a wgpu::Texture,
+    /// The top-left part that holds it.
+    pub size: [u32; 2],
+    /// What multiplies its light, or `None` if it is tone mapped already and holds sRGB.
+    pub exposure: Option<f32>,
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Constants {
@@ -55,11 +67,11 @@ struct Constants {
     exposure: f32,
     peak: f32,
     white: f32,
-    encodes_srgb: u32,
+    flags: u32,
 }
 
 /// Turns linear HDR colour into what a display shows.
-pub struct ToneMapper {
+pub(super) struct ToneMapper {
     device: wgpu::Device,
     layout: wgpu::BindGroupLayout,
     pipeline: wgpu::RenderPipeline,
@@ -92,16 +104,22 @@ impl ToneMapper {
         }
     }
 
-    /// Stretches the top-left `source_size` of `source` over the screen's texture.
+    /// For `Rgba16Float` targets that are to hold sRGB.
+    pub fn to_srgb_in_floats(device: &wgpu::Device) -> Self {
+        Self {
+            encodes_srgb: true,
+            ..Self::new(device, wgpu::TextureFormat::Rgba16Float)
+        }
+    }
+
+    /// Stretches `source` over the top-left part of the screen's texture that has this size.
     pub fn encode(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        source: &wgpu::Texture,
-        source_size: [u32; 2],
-        exposure: f32,
+        source: Source,
         screen: &Screen,
+        [width, height]: [u32; 2],
     ) {
-        let [width, height] = [screen.texture.width(), screen.texture.height()];
         let (peak, white) = match screen.range {
             DynamicRange::Standard => (1.0, 1.0),
             DynamicRange::High {
@@ -113,15 +131,16 @@ impl ToneMapper {
             ),
         };
         let constants = Constants {
-            source_size: source_size.map(|side| side as f32),
+            source_size: source.size.map(|side| side as f32),
             target_size: [width as f32, height as f32],
-            exposure,
+            exposure: source.exposure.unwrap_or(1.0),
             peak,
             white,
-            encodes_srgb: self.encodes_srgb.into(),
+            flags: IS_TONE_MAPPED * u32::from(source.exposure.is_none())
+                + ENCODES_SRGB * u32::from(self.encodes_srgb),
         };
         let constants = bindings::constants(&self.device, constants);
-        let [source, target] = [source, screen.texture].map(targets::whole);
+        let [source, target] = [source.texture, screen.texture].map(targets::whole);
         let resources = [
             constants.as_entire_binding(),
             TextureView(&source),

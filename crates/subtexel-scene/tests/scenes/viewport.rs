@@ -11,6 +11,7 @@ use wgpu::{TextureFormat, TextureUsages};
 use crate::support::{GPU, flat_stage};
 
 const SIZE: [u32; 2] = [96, 54];
+const SPATIAL: Upscaling = Upscaling::Subtexel(Method::Spatial);
 
 struct Display {
     renderer: Renderer,
@@ -87,13 +88,33 @@ fn upscaling_comes_closer_to_native_than_bilinear_does() {
 }
 
 #[test]
+fn the_spatial_path_comes_closer_to_a_settled_picture_than_bilinear_does() {
+    let scene = Scene::named("jitter", 0, &Assets::default()).unwrap();
+    let mut display = Display::new(TextureFormat::Rgba8Unorm);
+    let native_aa = Settings::new(QualityMode::NativeAa, SIZE);
+    let settled = display.show(&scene, native_aa, 16);
+    let spatial = display.show(&scene, settings(SPATIAL), 1);
+    assert!(
+        spatial == display.show(&scene, settings(SPATIAL), 2),
+        "no jitter"
+    );
+    let bilinear = display.show(&scene, settings(Upscaling::Bilinear), 1);
+    let [bilinear, spatial] = [bilinear, spatial].map(|picture| difference(&picture, &settled));
+    assert!(spatial < bilinear, "{spatial} against {bilinear}");
+    assert!(
+        settled == display.show(&scene, native_aa, 16),
+        "a fresh history"
+    );
+}
+
+#[test]
 fn every_pixel_is_right_after_resizing_with_a_stale_render_size() {
     const MIDDLE_GREY_IN_SRGB: f32 = 0.485;
     let mut display = Display::new(TextureFormat::Rgba8Unorm);
     for size in [[31, 17], [1, 1], [400, 9]] {
         display.viewport.resize(size).unwrap();
         assert!(display.viewport.resize([0, 5]).is_err());
-        let methods = Method::TEMPORAL.map(Upscaling::Subtexel);
+        let methods = Method::ALL.map(Upscaling::Subtexel);
         for upscaling in [Upscaling::Native, Upscaling::Bilinear]
             .into_iter()
             .chain(methods)
@@ -117,8 +138,10 @@ fn hdr_keeps_middle_grey_and_reaches_the_peak_in_its_columns_only() {
         peak_nits: 800.0,
     };
     display.columns = 10..20;
-    for (radiance, scrgb) in [(0.18, 0.4), (400.0, 10.0)] {
-        let picture = display.show(&flat(radiance), settings(Upscaling::Native), 1);
+    let lights = [(0.18, 0.4), (400.0, 10.0)];
+    let ways = [Upscaling::Native, SPATIAL].into_iter();
+    for (upscaling, (radiance, scrgb)) in ways.flat_map(|way| lights.map(|light| (way, light))) {
+        let picture = display.show(&flat(radiance), settings(upscaling), 1);
         assert!((picture.pixel(10, 5)[0] / scrgb - 1.0).abs() < 0.01);
         assert_eq!([picture.pixel(9, 5)[0], picture.pixel(20, 5)[0]], [0.0; 2]);
     }

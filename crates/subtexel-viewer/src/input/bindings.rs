@@ -55,6 +55,8 @@ const PRESSES: &[(&str, &str, &[Binding])] = &[
     ("Previous, next scene", "Panel", &[(PreviousScene, Key::PageUp, None), (NextScene, Key::PageDown, None)]),
     ("HDR output on/off", "Panel", &[(Change(ToggleHdr), Key::H, None)]),
     ("Screenshot", "Panel", &[(Screenshot, Key::P, None)]),
+    ("Next debug view", "Panel", &[(Change(NextDebugView), Key::B, None)]),
+    ("Dump a frame, capture frames", "Panel", &[(Dump, Key::F3, None), (Capture, Key::F4, None)]),
     ("Hide the panels, full screen", "", &[(TogglePanels, Key::F2, None), (ToggleFullscreen, Key::F11, None)]),
     ("Help", "Panel", &[(ToggleHelp, Key::F1, MENU)]),
     ("Exit", "Panel", &[(Exit, Key::Escape, VIEW)]),

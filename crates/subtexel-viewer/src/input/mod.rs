@@ -23,6 +23,8 @@ pub enum Action {
     TogglePause,
     Step,
     Screenshot,
+    Dump,
+    Capture,
     ToggleFullscreen,
     TogglePanels,
     ToggleHelp,

@@ -4,7 +4,7 @@ mod compositor;
 mod timer;
 
 use anyhow::Result;
-use subtexel::{Config, Frame, Method, Pipelines, Upscaler};
+use subtexel::{ColorSpace, Config, Frame, Method, Pipelines, Upscaler};
 use subtexel_frames::Gpu;
 use subtexel_scene::{
     Drawn, DynamicRange, Renderer, Scene, Screen, Targets, Upscaling, View, Viewport,
@@ -31,7 +31,7 @@ impl Recipe {
     /// How many frames of a still scene make a finished picture.
     pub fn frames_to_settle(&self) -> u32 {
         let mut sides = self.rival.into_iter().chain([self.main.upscaling]);
-        match sides.any(|side| matches!(side, Upscaling::Subtexel(_))) {
+        match sides.any(Upscaling::is_temporal) {
             true => subtexel::jitter_phase_count(self.main.render_size, self.output_size),
             false => 1,
         }
@@ -118,13 +118,15 @@ impl Graphics {
         })
     }
 
-    /// Records the scene pass and the upscale of each side.
+    /// Records the scene pass and the upscale of each side. `watch` gets the main side's upscaler
+    /// just before that runs.
     pub fn render(
         &mut self,
         encoder: &mut CommandEncoder,
         scene: &Scene,
         recipe: Recipe,
         tick: Tick,
+        watch: impl FnOnce(&mut Upscaler),
     ) -> Result<()> {
         let Self {
             gpu,
@@ -146,6 +148,7 @@ impl Graphics {
         let drawn = timer.time(encoder, Span::Scene, |encoder| {
             draw_scene(encoder, main, recipe.main)
         });
+        watch(main.viewport.upscaler());
         main.viewport.upscale(encoder, &drawn, timer.timestamps())?;
         let upscaler = main.viewport.upscaler();
         if let Upscaling::Subtexel(_) = recipe.main.upscaling {
@@ -164,6 +167,7 @@ impl Graphics {
         let rival = Side::fit(&mut self.rival, gpu, pipelines, recipe.output_size)?;
         let settings = subtexel_scene::Settings {
             upscaling,
+            debug_view: None,
             ..recipe.main
         };
         Ok(timer.time(encoder, Span::Rival, |encoder| {
@@ -224,14 +228,23 @@ fn compile_methods(gpu: &Gpu, pipelines: &Pipelines) -> Result<()> {
     let size = [1, 1];
     let inputs = Targets::new(&gpu.device, size);
     let output = gpu.output_texture(size, inputs.color.format());
-    let sharpened = Frame {
-        sharpness: Some(1.0),
-        ..Frame::new(&inputs.color, &inputs.depth, &inputs.motion, &output)
-    };
-    let mut upscaler = Upscaler::new(pipelines, &Config::new(size, size))?;
-    for method in Method::TEMPORAL {
-        upscaler.set_method(method);
-        upscaler.prepare(&sharpened)?;
+    for method in Method::ALL {
+        let color_space = match method.is_temporal() {
+            true => ColorSpace::Linear,
+            false => ColorSpace::Srgb,
+        };
+        let config = Config {
+            method,
+            color_space,
+            ..Config::new(size, size)
+        };
+        let upscaler = Upscaler::new(pipelines, &config)?;
+        for sharpness in [None, Some(1.0)] {
+            upscaler.prepare(&Frame {
+                sharpness,
+                ..Frame::new(&inputs.color, &inputs.depth, &inputs.motion, &output)
+            })?;
+        }
     }
     Ok(())
 }

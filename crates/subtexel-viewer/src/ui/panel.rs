@@ -8,8 +8,8 @@ use crate::{
     input::Action,
     session::Session,
     settings::{
-        Change, PARTICLE_DOUBLINGS, PERCENT_RANGE, Settings, Sizing, doublings_name,
-        technique_name, techniques,
+        Change, PARTICLE_DOUBLINGS, PERCENT_RANGE, Settings, Sizing, debug_view_name, debug_views,
+        doublings_name, technique_name, techniques,
     },
 };
 
@@ -32,6 +32,7 @@ pub fn show(ui: &Ui, session: &mut Session) {
                     comparing(ui, &mut session.settings);
                     scene(ui, session);
                     display(ui, session);
+                    debugging(ui, session);
                 });
             });
         });
@@ -58,7 +59,7 @@ fn buttons(ui: &mut Ui, session: &mut Session) {
 
 fn upscaling(ui: &mut Ui, session: &mut Session) {
     let settings = &mut session.settings;
-    let methods = Method::TEMPORAL.map(|method| (method, method.name()));
+    let methods = Method::ALL.map(|method| (method, method.name()));
     switched_row(ui, "Upscaling", &mut settings.upscaling, |ui: &mut Ui| {
         list(ui, "method", &mut settings.method, methods)
     });
@@ -151,6 +152,23 @@ fn display(ui: &mut Ui, session: &mut Session) {
     }
 }
 
+fn debugging(ui: &mut Ui, session: &mut Session) {
+    section(ui, "Debugging");
+    ui.label("View");
+    let refusal = session.refusal(Action::Change(Change::NextDebugView));
+    let views = debug_views().into_iter().map(|v| (v, debug_view_name(v)));
+    let view = |ui: &mut Ui| list(ui, "view", &mut session.settings.debug_view, views);
+    ui.add_enabled(refusal.is_none(), view)
+        .on_disabled_hover_text(refusal.unwrap_or_default());
+    ui.end_row();
+    for (label, action) in [("Dump", Action::Dump), ("Capture", Action::Capture)] {
+        if ui.button(label).clicked() {
+            session.act(action);
+        }
+    }
+    ui.end_row();
+}
+
 fn section(ui: &mut Ui, name: &str) {
     ui.label(style::heading(name));
     ui.end_row();
@@ -165,7 +183,7 @@ fn switched_row(ui: &mut Ui, label: &str, on: &mut bool, setting: impl Widget) {
 
 /// A checkbox for what not every machine offers.
 fn offered_switch(ui: &mut Ui, session: &mut Session, label: &str, mut on: bool, change: Change) {
-    let refusal = session.refusal(change);
+    let refusal = session.refusal(Action::Change(change));
     let response = ui.add_enabled(refusal.is_none(), Checkbox::new(&mut on, label));
     if (response.on_disabled_hover_text(refusal.unwrap_or_default())).changed() {
         session.settings.apply(change);

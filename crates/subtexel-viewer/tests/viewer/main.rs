@@ -9,6 +9,7 @@ use std::fs;
 use desktop::{Desktop, viewer_command};
 use image::RgbImage;
 use subtexel::Method;
+use subtexel_frames::Sequence;
 
 const HELD: &str = "paused at";
 
@@ -23,16 +24,16 @@ fn difference(a: &RgbImage, b: &RgbImage, columns: std::ops::Range<u32>) -> f32 
 fn the_keyboard_works_every_setting() {
     let folder = tempfile::tempdir().unwrap();
     let desktop = Desktop::start(folder.path(), &["--scene", "jitter", "--size", "120x90"]);
-    let default = Method::TEMPORAL
-        .iter()
-        .position(|&m| m == Method::default());
-    let next_method = Method::TEMPORAL[(default.unwrap() + 1) % Method::TEMPORAL.len()];
+    let default = Method::ALL.iter().position(|&m| m == Method::default());
+    let next_method = Method::ALL[(default.unwrap() + 1) % Method::ALL.len()];
     for (keys, result) in [
         ("e", "Balanced, 70x52 to 120x90"),
         ("q q", "Native AA, 120x90 to 120x90"),
         ("5 5 5 6", "90% resolution, 108x81"),
         ("u", "jitter, bilinear"),
         ("n", &format!("jitter, {next_method}")),
+        ("b", "motion view"),
+        ("n n", "jitter, spatial"),
         ("y", "sharpness 0.5"),
         ("2", "sharpness 0.6"),
         ("1 1", "sharpness 0.4"),
@@ -131,6 +132,22 @@ fn screenshots_show_what_was_chosen_and_replace_nothing() {
 
     desktop.expect_exit("key p Escape");
     assert_eq!(fs::read_dir(folder).unwrap().count(), 9);
+}
+
+#[test]
+fn a_dump_and_a_capture_are_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let desktop = Desktop::start(folder, &["--scene", "jitter", "--size", "120x90"]);
+    desktop.expect("key F3", &["Saved ", "subtexel-0001.json"]);
+    let dump = fs::read_to_string(folder.join("subtexel-0001.json")).unwrap();
+    assert!(dump.contains(Method::default().name()), "{dump}");
+
+    desktop.expect("key F4", &["Saved ", "subtexel-0001-capture"]);
+    let sequence = Sequence::open(&folder.join("subtexel-0001-capture")).unwrap();
+    assert_eq!(sequence.frame_count(), 16);
+    assert_eq!(sequence.info().output_size, [120, 90]);
+    desktop.expect_exit("key Escape");
 }
 
 #[test]
