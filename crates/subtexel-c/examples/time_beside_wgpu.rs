@@ -1,0 +1,449 @@
+//! Times each method through wgpu, the C API and the FidelityFX API, in turns on one device.
+//!
+//! `cargo run --release --example time_beside_wgpu -- [OUTPUT_SIZE...]`
+
+use std::{
+    ffi::{CStr, c_char, c_void},
+    mem, ptr, thread,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, ensure};
+use ash::vk::{self, Handle};
+use subtexel::{
+    Config, Method, QualityMode,
+    wgpu::{self, hal::api::Vulkan},
+};
+use subtexel_c::{ffx::*, *};
+use subtexel_frames::{
+    Gpu, GpuFrame, format_sizes, parse_size,
+    timing::{self, Contender, Entry, FRAMES_IN_ROTATION, TimedUpscaler},
+};
+use subtexel_scene::suite::showcase_frames;
+
+const TIME_PER_SIZE: Duration = Duration::from_millis(1500);
+const OUTPUT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+const INPUT_LAYOUT: vk::ImageLayout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
+/// In the order of `SUBTEXEL_METHOD_*`, and of the FidelityFX providers.
+const METHODS: [Method; 4] = [
+    Method::Full,
+    Method::Lite,
+    Method::Temporal,
+    Method::Spatial,
+];
+
+#[derive(Clone, Copy)]
+enum Path {
+    Wgpu,
+    Native,
+    /// With those of the device's features that are in this mask.
+    FidelityFx(SubtexelFeatures),
+}
+
+const PATHS: [(&str, Path); 5] = [
+    ("wgpu", Path::Wgpu),
+    ("C API", Path::Native),
+    ("FidelityFX", Path::FidelityFx(!0)),
+    (
+        "FidelityFX, dot product",
+        Path::FidelityFx(SUBTEXEL_FEATURE_DOT_PRODUCT),
+    ),
+    ("FidelityFX, no features", Path::FidelityFx(0)),
+];
+
+fn main() -> Result<()> {
+    let gpu = Gpu::new()?;
+    let pipelines = subtexel::Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
+    println!("{}", gpu.name());
+    let mut sizes: Vec<_> = std::env::args().skip(1).collect();
+    sizes.extend(sizes.is_empty().then(|| "3840x2160".to_owned()));
+    for size in sizes {
+        let output_size = parse_size(&size)?;
+        let render_size = QualityMode::Performance.render_size(output_size);
+        println!("\n{}", format_sizes(render_size, output_size));
+        time_size(&gpu, &pipelines, &Config::new(render_size, output_size))?;
+    }
+    Ok(())
+}
+
+fn time_size(gpu: &Gpu, pipelines: &subtexel::Pipelines, config: &Config) -> Result<()> {
+    let sizes = (config.max_render_size, config.max_output_size);
+    let render = || showcase_frames(gpu, sizes.0, sizes.1, FRAMES_IN_ROTATION);
+    // wgpu tracks the layouts of its own frames, so the raw paths get a set that it never sees again.
+    let (tracked, raw) = (render()?, render()?);
+    for frame in &raw {
+        for texture in [&frame.color, &frame.depth, &frame.motion] {
+            hand_over(gpu, texture, INPUT_LAYOUT);
+        }
+    }
+    let start = |method: Method, path| -> Result<(Box<dyn Contender + Send>, _)> {
+        let config = Config {
+            method,
+            ..config.clone()
+        };
+        let (mut contender, frames): (Box<dyn Contender + Send>, _) = match path {
+            Path::Wgpu => (
+                Box::new(TimedUpscaler::new(gpu, pipelines, &config, OUTPUT_FORMAT)?),
+                &tracked,
+            ),
+            _ => (Box::new(Raw::new(gpu, &config, path)?), &raw),
+        };
+        let mut encoder = gpu.encoder();
+        contender.encode(&mut encoder, &frames[0])?;
+        gpu.queue.submit([encoder.finish()]);
+        Ok((contender, frames.clone()))
+    };
+    let paths = |method: Method| match method {
+        Method::Spatial => &PATHS[..2],
+        Method::Temporal => &PATHS[..3],
+        _ => &PATHS[..],
+    };
+    // The first frames compile shaders, so they run side by side.
+    let started = thread::scope(|scope| {
+        let spawn = |method| {
+            let threads = paths(method).iter();
+            Vec::from_iter(threads.map(|&(_, path)| scope.spawn(move || start(method, path))))
+        };
+        let threads = METHODS.map(spawn).into_iter().flatten();
+        Vec::from_iter(threads.map(|thread| thread.join().expect("no contender panics")))
+    });
+    let entries = started
+        .into_iter()
+        .map(|started| started.map(|(contender, frames)| Entry { contender, frames }));
+    let mut timings = timing::time(gpu, entries.collect(), TIME_PER_SIZE)?.into_iter();
+    for method in METHODS {
+        let names = Vec::from_iter(paths(method).iter().map(|(name, _)| name.to_string()));
+        let timings = Vec::from_iter(timings.by_ref().take(names.len()));
+        print!(
+            "{method}\n{}",
+            timing::table(&names, &timings, Some("wgpu"))
+        );
+    }
+    Ok(())
+}
+
+fn image_of(texture: &wgpu::Texture) -> vk::Image {
+    // SAFETY: wgpu still owns the image.
+    unsafe { texture.as_hal::<Vulkan>().expect("Vulkan").raw_handle() }
+}
+
+/// Lends `record` the command buffer of an encoder that holds no commands of wgpu's.
+fn with_commands<T>(
+    encoder: &mut wgpu::CommandEncoder,
+    record: impl FnOnce(vk::CommandBuffer) -> T,
+) -> T {
+    // SAFETY: the command buffer is only recorded into.
+    unsafe { encoder.as_hal_mut::<Vulkan, _, _>(|raw| record(raw.expect("Vulkan").raw_handle())) }
+}
+
+/// Takes a texture out of wgpu's care, by way of a layout that is known.
+fn hand_over(gpu: &Gpu, texture: &wgpu::Texture, layout: vk::ImageLayout) {
+    let (mut tracked, mut raw) = (gpu.encoder(), gpu.encoder());
+    let transition = wgpu::TextureTransition {
+        texture,
+        selector: None,
+        state: wgpu::TextureUses::COPY_SRC,
+    };
+    tracked.transition_resources([].into_iter(), [transition].into_iter());
+    let aspect = match texture.format().has_depth_aspect() {
+        true => vk::ImageAspectFlags::DEPTH,
+        false => vk::ImageAspectFlags::COLOR,
+    };
+    let range = vk::ImageSubresourceRange::default().aspect_mask(aspect);
+    let barrier = vk::ImageMemoryBarrier::default()
+        .old_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL)
+        .new_layout(layout)
+        .image(image_of(texture))
+        .subresource_range(range.level_count(1).layer_count(1));
+    let (all, flags) = (vk::PipelineStageFlags::ALL_COMMANDS, Default::default());
+    // SAFETY: the image has just been given the old layout.
+    with_commands(&mut raw, |commands| unsafe {
+        let device = gpu.device.as_hal::<Vulkan>().expect("Vulkan");
+        (device.raw_device()).cmd_pipeline_barrier(commands, all, all, flags, &[], &[], &[barrier]);
+    });
+    gpu.queue.submit([tracked.finish(), raw.finish()]);
+}
+
+enum Api {
+    Native(*mut SubtexelUpscaler),
+    FidelityFx(ffxContext),
+}
+
+/// Either C API on wgpu's device, which has every feature that `subtexel_query_features` names.
+struct Raw {
+    gpu: Gpu,
+    api: Api,
+    output: wgpu::Texture,
+    memory_bytes: u64,
+}
+
+// SAFETY: an upscaler may move between threads.
+unsafe impl Send for Raw {}
+
+unsafe extern "C" fn load(gpu: *mut c_void, name: *const c_char) -> vk::PFN_vkVoidFunction {
+    // SAFETY: `Raw::new` passes its `Gpu`.
+    unsafe {
+        let device = (*gpu.cast::<Gpu>()).device.as_hal::<Vulkan>()?;
+        let shared = device.shared_instance();
+        (shared.entry()).get_instance_proc_addr(shared.raw_instance().handle(), name)
+    }
+}
+
+fn check(status: SubtexelStatus) -> Result<()> {
+    // SAFETY: the text lasts until the next failure.
+    ensure!(status == SUBTEXEL_OK, "{:?}", unsafe {
+        CStr::from_ptr(subtexel_last_error())
+    });
+    Ok(())
+}
+
+fn header(r#type: u64, next: *mut ffxApiHeader) -> ffxApiHeader {
+    ffxApiHeader {
+        r#type,
+        pNext: next,
+    }
+}
+
+fn extent([width, height]: [u32; 2]) -> vk::Extent2D {
+    vk::Extent2D { width, height }
+}
+
+fn dimensions([width, height]: [u32; 2]) -> FfxApiDimensions2D {
+    FfxApiDimensions2D { width, height }
+}
+
+impl Raw {
+    fn new(gpu: &Gpu, config: &Config, path: Path) -> Result<Self> {
+        let method = METHODS.iter().position(|&it| it == config.method);
+        let settings = SubtexelConfig {
+            struct_size: size_of::<SubtexelConfig>() as u32,
+            max_render_size: extent(config.max_render_size),
+            max_output_size: extent(config.max_output_size),
+            method: method.context("an unknown method")? as u32,
+            ..Default::default()
+        };
+        let mut state = SubtexelState {
+            struct_size: size_of::<SubtexelState>() as u32,
+            ..Default::default()
+        };
+        // SAFETY: `gpu` keeps the device alive for longer than the upscaler.
+        let api = unsafe {
+            check(subtexel_query_config(&settings, &mut state))?;
+            let device = gpu.device.as_hal::<Vulkan>().context("Vulkan is needed")?;
+            let mut info = SubtexelDeviceInfo {
+                struct_size: size_of::<SubtexelDeviceInfo>() as u32,
+                device: device.raw_device().handle(),
+                physical_device: device.raw_physical_device(),
+                load: Some(load),
+                load_data: ptr::from_ref(gpu).cast_mut().cast(),
+                ..mem::zeroed()
+            };
+            let (physical, data) = (info.physical_device, info.load_data);
+            check(subtexel_query_features(
+                physical,
+                info.load,
+                data,
+                &mut info.features,
+            ))?;
+            match path {
+                Path::FidelityFx(mask) => {
+                    info.features &= mask;
+                    let instance = device.shared_instance().raw_instance();
+                    Self::fidelityfx(&info, instance.fp_v1_0().get_device_proc_addr, &settings)?
+                }
+                _ => {
+                    let (mut pipelines, mut upscaler) = (ptr::null_mut(), ptr::null_mut());
+                    check(subtexel_create_pipelines(&info, &mut pipelines))?;
+                    let status = subtexel_create_upscaler(pipelines, &settings, &mut upscaler);
+                    subtexel_destroy_pipelines(pipelines);
+                    check(status).map(|()| Api::Native(upscaler))?
+                }
+            }
+        };
+        let output = gpu.output_texture(config.max_output_size, OUTPUT_FORMAT);
+        hand_over(gpu, &output, vk::ImageLayout::GENERAL);
+        Ok(Self {
+            gpu: gpu.clone(),
+            api,
+            output,
+            memory_bytes: state.total_bytes,
+        })
+    }
+
+    unsafe fn fidelityfx(
+        info: &SubtexelDeviceInfo,
+        get_device_function: vk::PFN_vkGetDeviceProcAddr,
+        settings: &SubtexelConfig,
+    ) -> Result<Api> {
+        let mut ids = [0; 3];
+        let mut versions = ffxQueryDescGetVersions {
+            header: header(FFX_API_QUERY_DESC_TYPE_GET_VERSIONS, ptr::null_mut()),
+            createDescType: FFX_API_CREATE_CONTEXT_DESC_TYPE_UPSCALE,
+            device: ptr::null_mut(),
+            outputCount: &mut (ids.len() as u64),
+            versionIds: ids.as_mut_ptr(),
+            versionNames: ptr::null_mut(),
+        };
+        // SAFETY: the array is as long as stated.
+        unsafe { ffxQuery(ptr::null_mut(), (&raw mut versions).cast()) };
+        let mut features = SubtexelFfxFeatures {
+            r#type: SUBTEXEL_FFX_DESC_TYPE_FEATURES,
+            next: ptr::null_mut(),
+            features: info.features,
+        };
+        let mut version = ffxOverrideVersion {
+            header: header(
+                FFX_API_DESC_TYPE_OVERRIDE_VERSION,
+                (&raw mut features).cast(),
+            ),
+            versionId: ids[settings.method as usize],
+        };
+        let mut backend = ffxCreateBackendVKDesc {
+            header: header(
+                FFX_API_CREATE_CONTEXT_DESC_TYPE_BACKEND_VK,
+                (&raw mut version).cast(),
+            ),
+            vkDevice: info.device,
+            vkPhysicalDevice: info.physical_device,
+            vkDeviceProcAddr: Some(get_device_function),
+        };
+        let size = |extent: vk::Extent2D| dimensions([extent.width, extent.height]);
+        let mut create = ffxCreateContextDescUpscale {
+            header: header(
+                FFX_API_CREATE_CONTEXT_DESC_TYPE_UPSCALE,
+                (&raw mut backend).cast(),
+            ),
+            flags: FFX_UPSCALE_ENABLE_AUTO_EXPOSURE | FFX_UPSCALE_ENABLE_DEPTH_INVERTED,
+            maxRenderSize: size(settings.max_render_size),
+            maxUpscaleSize: size(settings.max_output_size),
+            fpMessage: None,
+        };
+        let mut context = ptr::null_mut();
+        // SAFETY: the chain outlives the call.
+        let code = unsafe { ffxCreateContext(&mut context, (&raw mut create).cast(), ptr::null()) };
+        ensure!(
+            code == FFX_API_RETURN_OK,
+            "ffxCreateContext returned {code}"
+        );
+        Ok(Api::FidelityFx(context))
+    }
+}
+
+/// A texture as each API describes it.
+fn describe(texture: &wgpu::Texture, is_output: bool) -> (SubtexelImage, FfxApiResource) {
+    let (format, surface_format, usage) = match texture.format() {
+        wgpu::TextureFormat::Rgba16Float => (
+            vk::Format::R16G16B16A16_SFLOAT,
+            FFX_API_SURFACE_FORMAT_R16G16B16A16_FLOAT,
+            0,
+        ),
+        wgpu::TextureFormat::Rg16Float => (
+            vk::Format::R16G16_SFLOAT,
+            FFX_API_SURFACE_FORMAT_R16G16_FLOAT,
+            0,
+        ),
+        wgpu::TextureFormat::Depth32Float => (
+            vk::Format::D32_SFLOAT,
+            FFX_API_SURFACE_FORMAT_R32_FLOAT,
+            FFX_API_RESOURCE_USAGE_DEPTHTARGET,
+        ),
+        other => panic!("the showcase has no {other:?}"),
+    };
+    let (vulkan_usage, layout, state) = match is_output {
+        true => (
+            vk::ImageUsageFlags::STORAGE,
+            vk::ImageLayout::GENERAL,
+            FFX_API_RESOURCE_STATE_UNORDERED_ACCESS,
+        ),
+        false => (
+            vk::ImageUsageFlags::SAMPLED,
+            INPUT_LAYOUT,
+            FFX_API_RESOURCE_STATE_COMPUTE_READ,
+        ),
+    };
+    let image = SubtexelImage {
+        image: image_of(texture),
+        format,
+        size: extent([texture.width(), texture.height()]),
+        usage: vulkan_usage,
+        layout,
+        ..Default::default()
+    };
+    let resource = FfxApiResource {
+        resource: image.image.as_raw() as _,
+        description: FfxApiResourceDescription {
+            r#type: FFX_API_RESOURCE_TYPE_TEXTURE2D,
+            format: surface_format,
+            width: texture.width(),
+            height: texture.height(),
+            usage,
+            ..Default::default()
+        },
+        state,
+    };
+    (image, resource)
+}
+
+impl Contender for Raw {
+    fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &GpuFrame) -> Result<()> {
+        let inputs = [&frame.color, &frame.depth, &frame.motion];
+        let [color, depth, motion] = inputs.map(|texture| describe(texture, false));
+        let (output, [x, y]) = (describe(&self.output, true), frame.jitter);
+        // SAFETY: the images are in the layouts described, and few frames are in flight.
+        with_commands(encoder, |commands| unsafe {
+            match &mut self.api {
+                Api::Native(upscaler) => {
+                    let frame = SubtexelFrame {
+                        struct_size: size_of::<SubtexelFrame>() as u32,
+                        color: color.0,
+                        depth: depth.0,
+                        motion: motion.0,
+                        output: output.0,
+                        render_size: color.0.size,
+                        output_size: output.0.size,
+                        jitter: frame.jitter,
+                        motion_scale: [1.0; 2],
+                        pre_exposure: 1.0,
+                        ..Default::default()
+                    };
+                    check(subtexel_dispatch(*upscaler, commands, &frame))
+                }
+                Api::FidelityFx(context) => {
+                    let dispatch = ffxDispatchDescUpscale {
+                        header: header(FFX_API_DISPATCH_DESC_TYPE_UPSCALE, ptr::null_mut()),
+                        commandList: commands.as_raw() as _,
+                        color: color.1,
+                        depth: depth.1,
+                        motionVectors: motion.1,
+                        output: output.1,
+                        jitterOffset: FfxApiFloatCoords2D { x, y },
+                        motionVectorScale: FfxApiFloatCoords2D { x: 1.0, y: 1.0 },
+                        renderSize: dimensions(frame.size()),
+                        ..mem::zeroed()
+                    };
+                    let code = ffxDispatch(context, (&raw const dispatch).cast());
+                    ensure!(code == FFX_API_RETURN_OK, "ffxDispatch returned {code}");
+                    Ok(())
+                }
+            }
+        })
+    }
+
+    fn memory_bytes(&self) -> u64 {
+        self.memory_bytes
+    }
+}
+
+impl Drop for Raw {
+    fn drop(&mut self) {
+        if self.gpu.wait().is_ok() {
+            // SAFETY: the GPU is idle.
+            unsafe {
+                match &mut self.api {
+                    Api::Native(upscaler) => subtexel_destroy_upscaler(*upscaler),
+                    Api::FidelityFx(context) => drop(ffxDestroyContext(context, ptr::null())),
+                }
+            }
+        }
+    }
+}
