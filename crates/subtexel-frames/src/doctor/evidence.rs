@@ -1,13 +1,17 @@
 //! What is kept of each frame: its tracks beside what the renderer declared there.
 
 use super::plane::{PATCH, Plane};
-use super::tracker::{Track, Tracking};
+use super::statistics::length;
+use super::tracker::{LONG_SPAN, Track, Tracking};
 use crate::input_frame::{InputFrame, Sampling};
 
 /// Depth and motion are thinned to about 480×270.
 const MAX_GRID_CELLS: usize = 140_000;
 /// Under a mask this strong, the renderer has said that motion does not describe the picture.
 const MASKED: f32 = 0.2;
+/// How far depth may bend over a patch, as a share of its range: on one surface, and on a flat one.
+const MAX_BEND: f32 = 0.5;
+const FLAT_BEND: f32 = 0.1;
 /// Fewer tracks say nothing about a frame.
 pub const MIN_SAMPLES: usize = 12;
 
@@ -19,6 +23,8 @@ pub struct Sample {
     pub motion: [f64; 2],
     /// Its standard deviation over the patch.
     pub motion_spread: [f64; 2],
+    /// Whether the patch is free of edges in depth, such as those of leaves and railings.
+    pub is_whole: bool,
     /// Whether the patch shows one flat surface that is not the sky.
     pub is_surface: bool,
 }
@@ -43,40 +49,58 @@ pub struct Record {
     /// What a stored zero comes to as declared motion.
     pub unwritten_motion: [f32; 2],
     pub samples: Vec<Sample>,
+    /// The slow ones among those that have motion, over [`LONG_SPAN`] frames.
+    pub long_samples: Vec<Sample>,
     pub grid: Grid,
 }
 
-/// Reads a frame's motion as the upscaler would.
-struct DeclaredMotion<'a> {
-    frame: &'a InputFrame,
-    offset: [f32; 2],
-}
-
-impl DeclaredMotion<'_> {
-    #[inline]
-    fn at(&self, index: usize) -> [f32; 2] {
-        let ([x, y], scale) = (self.frame.motion[index], self.frame.motion_scale);
-        [x * scale[0] - self.offset[0], y * scale[1] - self.offset[1]]
-    }
-}
-
 impl Record {
-    pub fn new(frame: &InputFrame, tracking: &Tracking, previous: Option<Sampling>) -> Self {
-        let motion = DeclaredMotion {
-            frame,
-            offset: frame.jitter_in_motion(previous),
+    /// The record of the frame that follows the `earlier` ones.
+    pub fn new(frame: &InputFrame, tracking: &Tracking, earlier: &[Self]) -> Self {
+        let (size, scale) = (frame.size(), frame.motion_scale);
+        let offset = frame.jitter_in_motion(earlier.last().map(|record| record.sampling));
+        // As the upscaler would read it.
+        let motion = |index: usize| {
+            let [x, y] = frame.motion[index];
+            [x * scale[0] - offset[0], y * scale[1] - offset[1]]
         };
-        let continues = previous.is_some() && !frame.reset;
+        let motion_at = |[x, y]: [usize; 2]| motion(y * size[0] as usize + x);
+        let continues = !earlier.is_empty() && !frame.reset;
+        let unwritten_motion = offset.map(|offset| -offset);
         let tracks = tracking.tracks.iter().filter(|_| continues);
+
+        let between = &earlier[earlier.len().saturating_sub(LONG_SPAN - 1)..];
+        let is_one_size =
+            (earlier.iter().rev().take(LONG_SPAN)).all(|other| other.sampling.size == size);
+        let long_tracks = (tracking.long_tracks.iter()).filter(|track| {
+            is_one_size
+                && length(track.shift) < PATCH as f64
+                && motion_at(track.corner) != unwritten_motion
+        });
+        let long_sample = |track: &Track| {
+            // The path is taken to be straight.
+            let summed_motion = |pixel: [usize; 2]| {
+                (1..)
+                    .zip(between.iter().rev())
+                    .fold(motion_at(pixel), |[x, y], (back, other)| {
+                        let along = back as f32 / LONG_SPAN as f32;
+                        let position =
+                            [0, 1].map(|axis| pixel[axis] as f32 + along * track.shift[axis]);
+                        let cell = other.grid.cell(position, 0);
+                        let motion = cell.map_or([f32::NAN; 2], |cell| other.grid.motion[cell]);
+                        [x + motion[0], y + motion[1]]
+                    })
+            };
+            Sample::new(track, frame, summed_motion)
+        };
         Self {
             sampling: frame.sampling(),
             continues,
             pre_exposure: frame.pre_exposure,
-            unwritten_motion: motion.offset.map(|offset| -offset),
-            samples: tracks
-                .filter_map(|track| Sample::new(track, &motion))
-                .collect(),
-            grid: Grid::new(&motion, &tracking.luma),
+            unwritten_motion,
+            samples: (tracks.filter_map(|track| Sample::new(track, frame, motion_at))).collect(),
+            long_samples: long_tracks.filter_map(long_sample).collect(),
+            grid: Grid::new(frame, motion, &tracking.luma),
         }
     }
 
@@ -107,20 +131,25 @@ impl Record {
 }
 
 impl Sample {
-    fn new(track: &Track, motion: &DeclaredMotion) -> Option<Self> {
+    fn new(
+        track: &Track,
+        frame: &InputFrame,
+        motion: impl Fn([usize; 2]) -> [f32; 2],
+    ) -> Option<Self> {
         const SIDE: usize = 4;
-        let (frame, [left, top]) = (motion.frame, track.corner);
-        let offset = |point: usize| point * (PATCH - 1) / (SIDE - 1);
-        let indices: [usize; SIDE * SIDE] = std::array::from_fn(|point| {
-            (top + offset(point / SIDE)) * frame.size()[0] as usize + left + offset(point % SIDE)
+        let ([left, top], offset) = (track.corner, |point: usize| {
+            point * (PATCH - 1) / (SIDE - 1)
         });
+        let pixels: [[usize; 2]; SIDE * SIDE] =
+            std::array::from_fn(|point| [left + offset(point % SIDE), top + offset(point / SIDE)]);
+        let indices = pixels.map(|[x, y]| y * frame.size()[0] as usize + x);
         let is_masked = |mask: &[f32]| indices.iter().any(|&index| mask[index] > MASKED);
         if frame.masks().any(|(_, mask)| is_masked(mask)) {
             return None;
         }
         let (mut mean, mut squares) = ([0.0; 2], [0.0; 2]);
-        for index in indices {
-            for (axis, value) in motion.at(index).into_iter().enumerate() {
+        for pixel in pixels {
+            for (axis, value) in motion(pixel).into_iter().enumerate() {
                 mean[axis] += f64::from(value) / indices.len() as f64;
                 squares[axis] += f64::from(value).powi(2) / indices.len() as f64;
             }
@@ -128,12 +157,13 @@ impl Sample {
         // Device depth is linear across a flat surface, so opposite points have equal sums.
         let depths = indices.map(|index| frame.depth[index]);
         let sums = depths.iter().zip(depths.iter().rev()).map(|(a, b)| a + b);
-        let is_surface = range(sums) < 0.1 * range(depths.into_iter());
+        let (bend, relief) = (range(sums), range(depths.into_iter()));
         (squares[0] + squares[1]).is_finite().then(|| Self {
             track: *track,
             motion: mean,
             motion_spread: [0, 1].map(|axis| (squares[axis] - mean[axis].powi(2)).max(0.0).sqrt()),
-            is_surface,
+            is_whole: bend <= MAX_BEND * relief,
+            is_surface: bend < FLAT_BEND * relief,
         })
     }
 }
@@ -145,8 +175,7 @@ fn range(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 impl Grid {
-    fn new(motion: &DeclaredMotion, luma: &Plane) -> Self {
-        let frame = motion.frame;
+    fn new(frame: &InputFrame, motion: impl Fn(usize) -> [f32; 2], luma: &Plane) -> Self {
         let step = ((frame.depth.len() - 1) / MAX_GRID_CELLS).isqrt() + 1;
         let size = luma.size.map(|side| side.div_ceil(step));
         let rows = (0..luma.size[1]).step_by(step).map(|y| y * luma.size[0]);
@@ -155,7 +184,7 @@ impl Grid {
             step,
             size,
             depth: indices.clone().map(|index| frame.depth[index]).collect(),
-            motion: indices.map(|index| motion.at(index)).collect(),
+            motion: indices.map(motion).collect(),
             luma: Plane::from_fn(size, |x, y| luma.at(x * step, y * step)),
         }
     }

@@ -5,8 +5,9 @@
 
 use super::evidence::{Record, Sample, Timing};
 use super::statistics::{Estimate, LeastSquares, agreement, dot, spread_out};
+use super::tracker::LONG_SPAN;
 
-const MAX_EQUATIONS: usize = 5000;
+const MAX_EQUATIONS: usize = 4000;
 /// With fewer frames, mistimed jitter cannot be told from motion.
 const FRAMES_FOR_TIMING: usize = 8;
 /// How far from the fit a track may be, in pixels.
@@ -33,6 +34,8 @@ const REGIONS: usize = 5;
 /// Errors common to all tracks, in pixels: aliasing, and reflections that do not move as the
 /// surface does.
 const SYSTEMATIC_PIXELS: f64 = 0.01;
+/// Leaves and railings are tracked mixed with what is behind them, which biases a region by this share.
+const MIXING_BIAS: f64 = 0.2;
 const MIN_WITNESSES: f64 = 20.0;
 /// An expected gain stands if it alone explains this share of what a rival gain alone does. A
 /// scrolling screen can fill most of the picture, but a wrong gain leaves nothing right.
@@ -48,6 +51,7 @@ struct Equation {
     /// Multiplies the reach: a precise track is held to its word.
     looseness: f64,
     motion_doubt: f64,
+    is_whole: bool,
     /// The frame, and the region of the picture.
     groups: [usize; 2],
 }
@@ -125,9 +129,10 @@ fn fit_axis(
         (-NEARBY_STEPS..=NEARBY_STEPS).map(|step| with_gain(rough[0] * NEARBY_RATIO.powi(step)));
     let rival = best(&equations, nearby, REACH).unwrap_or(rough);
     let mut favoured = (expected.iter()).flat_map(|&gain| [gain, -gain].map(with_gain));
-    let start = favoured
-        .find(|expected| stands(&equations, expected, &rival))
-        .unwrap_or(rival);
+    let is_rival = |expected: &Terms| (rival[0] / expected[0] - 1.0).abs() < NEARBY_RATIO - 1.0;
+    let start =
+        favoured.find(|expected| is_rival(expected) || stands(&equations, expected, &rival));
+    let start = start.unwrap_or(rival);
     judge(
         &equations,
         &refine(&equations, start, &[REACH; 3]),
@@ -167,20 +172,30 @@ fn stands(equations: &[Equation], expected: &Terms, rival: &Terms) -> bool {
 }
 
 fn equations(records: &[Record], leaks: &[Option<[f64; 2]>], axis: usize) -> Vec<Equation> {
-    let used = || (leaks.iter().enumerate()).filter_map(|(index, leak)| Some((index, (*leak)?)));
-    let frames = used().count();
+    let frames = leaks.iter().flatten().count();
     let mut equations = Vec::new();
-    for (index, leak) in used() {
-        let record = &records[index];
+    for (index, span) in (0..records.len()).flat_map(|index| [(index, 1), (index, LONG_SPAN)]) {
+        let summed = |of_frame: &dyn Fn(usize) -> Option<[f64; 2]>| {
+            (0..span).try_fold([0.0; 2], |[x, y], back| {
+                of_frame(index.checked_sub(back)?).map(|part| [x + part[0], y + part[1]])
+            })
+        };
         let shifts = Timing::ALL.map(|timing| {
-            let is_fitted = timing == Timing::OnTime || frames >= FRAMES_FOR_TIMING;
-            let shift = timing.shift(records, index).map(|shift| shift[axis]);
-            if is_fitted { shift } else { Some(0.0) }
+            match timing == Timing::OnTime || frames >= FRAMES_FOR_TIMING {
+                true => summed(&|frame| timing.shift(records, frame)).map(|shift| shift[axis]),
+                false => Some(0.0),
+            }
         });
-        let [Some(on_time), Some(late), Some(early)] = shifts else {
+        let (Some(leak), [Some(on_time), Some(late), Some(early)]) =
+            (summed(&|frame| leaks[frame]), shifts)
+        else {
             continue;
         };
-        let samples: Vec<_> = record.samples_with_motion().collect();
+        let record = &records[index];
+        let samples: Vec<_> = match span {
+            1 => record.samples_with_motion().collect(),
+            _ => record.long_samples.iter().collect(),
+        };
         for sample in spread_out(&samples, MAX_EQUATIONS.div_ceil(frames)) {
             let motion = [0, 1].map(|axis| sample.motion[axis] - leak[axis]);
             let [spread_x, spread_y] = sample.motion_spread;
@@ -199,6 +214,7 @@ fn equations(records: &[Record], leaks: &[Option<[f64; 2]>], axis: usize) -> Vec
                     .sqrt()
                     .min(MAX_LOOSENESS),
                 motion_doubt: sample.motion_spread[axis].hypot(MIN_RELATIVE_ERROR * motion[axis]),
+                is_whole: sample.is_whole,
                 groups: [index, region(1) * REGIONS + region(0)],
             });
         }
@@ -224,6 +240,7 @@ fn refine(equations: &[Equation], start: Terms, reaches: &[f64]) -> Terms {
 fn judge(equations: &[Equation], solution: &Terms, frames: usize) -> Estimate {
     let mut all = LeastSquares::EMPTY;
     let (mut total, mut squares, mut fourths) = (0.0, 0.0, 0.0);
+    let (mut regions, mut whole) = ([0.0; REGIONS * REGIONS], 0.0);
     let weights: Vec<f64> = (equations.iter())
         .map(|equation| equation.weight(solution, REACH))
         .collect();
@@ -232,6 +249,8 @@ fn judge(equations: &[Equation], solution: &Terms, frames: usize) -> Estimate {
         let say = weight * equation.terms[0].powi(2);
         total += weight * equation.terms[0].abs();
         squares += say;
+        regions[equation.groups[1]] += say;
+        whole += f64::from(equation.is_whole) * say;
         fourths += say * say;
     }
     // How many tracks of equal say the result rests on.
@@ -240,6 +259,8 @@ fn judge(equations: &[Equation], solution: &Terms, frames: usize) -> Estimate {
         return Estimate::UNKNOWN;
     }
     let value = all.solve()[0];
+    // And how many regions.
+    let breadth = squares * squares / dot(&regions, &regions);
     let jackknife = |kind: usize, count: usize| {
         let mut without = vec![all; count];
         for (equation, weight) in equations.iter().zip(&weights) {
@@ -249,7 +270,9 @@ fn judge(equations: &[Equation], solution: &Terms, frames: usize) -> Estimate {
         changes.map(|change| change * change).sum::<f64>().sqrt()
     };
     let random = jackknife(0, frames).max(jackknife(1, REGIONS * REGIONS));
-    let error = random.hypot(SYSTEMATIC_PIXELS * total / squares * all.entanglement(0));
+    let systematic = SYSTEMATIC_PIXELS * total / squares * all.entanglement(0);
+    let mixing = MIXING_BIAS * value * (1.0 - whole / squares) / breadth.sqrt();
+    let error = random.hypot(systematic).hypot(mixing);
     match (value + error).is_finite() {
         true => Estimate { value, error },
         false => Estimate::UNKNOWN,

@@ -97,8 +97,8 @@ impl Doctor {
                 output_size: frame.settings.output_size.unwrap_or(self.info.output_size),
             });
             self.bad_values.scan(self.records.len(), frame);
-            let previous = self.records.last().map(|record| record.sampling);
-            self.records.push(Record::new(frame, tracking, previous));
+            self.records
+                .push(Record::new(frame, tracking, &self.records));
         }
         Ok(())
     }

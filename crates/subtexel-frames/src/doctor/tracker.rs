@@ -1,11 +1,18 @@
 //! How the picture really moved from one frame to the next, measured from its colour alone.
 
+use std::collections::VecDeque;
+
 use rayon::prelude::*;
 
 use super::matching::{Match, Template};
 use super::plane::{PATCH, Plane};
+use super::statistics::length;
 use crate::picture::Picture;
 
+/// Slow motion drowns in aliasing from one frame to the next, so it is also followed over this many.
+pub const LONG_SPAN: usize = 6;
+/// That is done where most patches shift by less than this, jitter included.
+const SLOW_PIXELS: f64 = 2.0;
 /// The pyramid's top has a shorter side under twice this.
 const MIN_TOP_SIDE: usize = 20;
 /// How far the top is searched, in its pixels: about a sixth of the picture's height.
@@ -44,38 +51,56 @@ pub struct Tracking {
     /// Blurred log brightness.
     pub(super) luma: Plane,
     pub(super) tracks: Vec<Track>,
+    /// The same over [`LONG_SPAN`] frames.
+    pub(super) long_tracks: Vec<Track>,
 }
 
 /// Measures how the picture moves. It sees only colour, so its results hold for any other motion,
 /// depth and jitter that a [`Doctor`](super::Doctor) is given with them.
 #[derive(Debug, Default)]
 pub struct Tracker {
-    previous: Vec<Plane>,
+    /// The pyramids of the last frames, the latest first.
+    earlier: VecDeque<Vec<Plane>>,
 }
 
 impl Tracker {
-    /// Finds patches of the next frame's linear colour in the frame before.
+    /// Finds patches of the next frame's linear colour in the frames before.
     ///
     /// # Panics
     /// If the picture is empty, or does not hold `width * height` pixels.
     pub fn track(&mut self, color: &Picture) -> Tracking {
         let sharp = Plane::log_luma(color);
         let current = pyramid(sharp.blurred());
-        let mut previous = std::mem::take(&mut self.previous);
-        if let Some(other) = previous.first().filter(|other| other.size != sharp.size) {
-            previous = pyramid(other.resized(sharp.size));
-        }
-        let mut field = None;
-        for (level, (current, previous)) in current.iter().zip(&previous).enumerate().rev() {
-            field = Some(Field::measure(current, previous, level > 0, field.as_ref()));
-        }
-        let tracks = field.map_or(Vec::new(), |field| field.tracks(&sharp));
-        self.previous = current;
-        Tracking {
-            luma: self.previous[0].clone(),
+        let tracks_over = |frames: usize| match self.earlier.get(frames - 1) {
+            Some(earlier) => find_tracks(&sharp, &current, earlier),
+            None => Vec::new(),
+        };
+        let tracks = tracks_over(1);
+        let slow = (tracks.iter()).filter(|track| length(track.shift) < SLOW_PIXELS);
+        let is_slow = 2 * slow.count() > tracks.len();
+        let tracking = Tracking {
+            luma: current[0].clone(),
+            long_tracks: if is_slow {
+                tracks_over(LONG_SPAN)
+            } else {
+                Vec::new()
+            },
             tracks,
-        }
+        };
+        self.earlier.push_front(current);
+        self.earlier.truncate(LONG_SPAN);
+        tracking
     }
+}
+
+fn find_tracks(sharp: &Plane, current: &[Plane], earlier: &[Plane]) -> Vec<Track> {
+    let resized = (earlier[0].size != sharp.size).then(|| pyramid(earlier[0].resized(sharp.size)));
+    let levels = current.iter().zip(resized.as_deref().unwrap_or(earlier));
+    let mut field = None;
+    for (level, (current, earlier)) in levels.enumerate().rev() {
+        field = Some(Field::measure(current, earlier, level > 0, field.as_ref()));
+    }
+    field.map_or(Vec::new(), |field| field.tracks(sharp))
 }
 
 fn pyramid(base: Plane) -> Vec<Plane> {

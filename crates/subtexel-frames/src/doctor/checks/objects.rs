@@ -13,7 +13,7 @@ use crate::doctor::report::{Code, Diagnosis};
 use crate::doctor::reprojection::{Reprojection, Step};
 use crate::doctor::statistics::{distance, length};
 
-const STARTS: usize = 4;
+const STARTS: usize = 6;
 const CELLS_PER_START: usize = 30_000;
 /// Slow objects take many frames to leave their outline.
 const MAX_FRAMES_FOLLOWED: usize = 16;
@@ -21,6 +21,8 @@ const MAX_FRAMES_FOLLOWED: usize = 16;
 const SAME_SURFACE: f32 = 1.08;
 /// What is this many times farther is something else.
 const BEHIND: f32 = 1.2;
+/// For how many frames in a row a surface must be absent.
+const MIN_ABSENCES: usize = 4;
 const MIN_LOST: usize = 12;
 /// Patches that the camera moves less than this many pixels are not asked.
 const MIN_CAMERA_PIXELS: f64 = 0.4;
@@ -132,32 +134,40 @@ fn is_same(a: f32, b: f32) -> bool {
     a < SAME_SURFACE * b && b < SAME_SURFACE * a
 }
 
-fn is_lost(reprojection: &Reprojection, start: &Step, mut cell: usize, reading: Reading) -> bool {
+fn is_lost(reprojection: &Reprojection, start: &Step, cell: usize, reading: Reading) -> bool {
     let mut position = start.current.grid.position(cell);
     let mut own = reading.nearness(start.current.grid.depth[cell]);
-    let mut doubt = 0.0;
+    let mut motion = start.motion(start.current.grid.motion[cell]);
+    let (mut doubt, mut absences) = (0.0, 0);
     let steps = std::iter::successors(Some(start), |step| reprojection.before(step));
     for step in steps.take(MAX_FRAMES_FOLLOWED) {
         let before = &step.previous.grid;
         let nearness = |cell: usize| reading.nearness(before.depth[cell]);
-        let motion = step.motion(step.current.grid.motion[cell]);
         position = step.source(position, motion);
         doubt += reprojection.doubt * length(motion);
         let Some(centre) = before
             .cell(position, 1)
             .filter(|_| doubt < before.step as f64)
         else {
-            return false;
+            break;
         };
         let mut candidates = [centre].into_iter().chain(before.around(centre, 1));
-        match candidates.find(|&other| is_same(nearness(other), own)) {
-            Some(found) => (cell, own) = (found, nearness(found)),
-            None => {
-                return before
-                    .around(centre, 1)
-                    .all(|other| BEHIND * nearness(other) < own);
+        if let Some(found) = candidates.find(|&other| is_same(nearness(other), own)) {
+            // What comes and goes is a fine pattern beating against the pixels.
+            if absences > 0 {
+                return false;
             }
+            own = nearness(found);
+            motion = (reprojection.before(step))
+                .map_or(motion, |next| next.motion(before.motion[found]));
+        } else if before
+            .around(centre, 1)
+            .all(|other| BEHIND * nearness(other) < own)
+        {
+            absences += 1;
+        } else {
+            break;
         }
     }
-    false
+    absences >= MIN_ABSENCES
 }
