@@ -10,18 +10,21 @@ const SAME_SURFACE = 0.05;
 const HALF_CLAIM_GAP = 0.05;
 // Lets colour decide even when the pixel lies almost on another sample.
 const LEAST_CLAIM = 0.02;
+// Gives the picked sample a share even when it has no bilinear weight.
+const LEAST_WEIGHT = 1e-6;
 const FARTHEST = 1e30;
 
 // NaN and infinity become the farthest depth.
-fn finite_depth(depth: f32) -> f32 {
+fn load_finite_depth(texel: vec2i) -> f32 {
+    let depth = load_depth(texel);
     let far = select(f32(frame.depth_sign < 0.0), FARTHEST, flag(LINEAR_DEPTH));
     return select(far, depth, is_below(depth, FARTHEST));
 }
 
-fn on_one_surface(first: f32, second: f32) -> bool {
-    let is_standard = frame.depth_sign < 0.0 && !flag(LINEAR_DEPTH);
-    let pair = select(vec2f(first, second), 1.0 - vec2f(first, second), is_standard);
-    return abs(pair.x - pair.y) <= SAME_SURFACE * min(abs(pair.x), abs(pair.y));
+fn on_surface_of(depth: f32, depths: vec4f) -> vec4<bool> {
+    // Measured from here, every kind of depth is in proportion to distance or to its inverse.
+    let zero = f32(frame.depth_sign < 0.0 && !flag(LINEAR_DEPTH));
+    return abs(depths - depth) <= SAME_SURFACE * min(abs(depths - zero), vec4f(abs(depth - zero)));
 }
 
 fn likeness(texel: vec2i, color: vec3f) -> f32 {
@@ -36,6 +39,18 @@ fn load_steady_motion(texel: vec2i) -> vec2f {
     return select(vec2f(0.0), steady, is_below(abs(stored.x) + abs(stored.y), MAX_HALF));
 }
 
+// `texels` holds the top left one and the bottom right one.
+fn pick_depth(pixel: vec2i, texels: vec4i, depths: vec4f, weights: vec4f) -> f32 {
+    var claims = weights + LEAST_CLAIM;
+    if flag(HAS_GUIDE) {
+        let color = textureLoad(guide, pixel, 0).rgb;
+        claims *= vec4f(likeness(texels.xy, color), likeness(texels.zy, color), likeness(texels.xw, color), likeness(texels.zw, color));
+    }
+    let better = select(depths.xy, depths.zw, claims.zw > claims.xy);
+    let best = max(claims.xy, claims.zw);
+    return select(better.x, better.y, best.y > best.x);
+}
+
 fn finished(pixel: vec2i) -> vec4f {
     if !WRITES_DEPTH && flag(OUTPUT_SIZE_MOTION) {
         return vec4f(load_steady_motion(pixel), 0.0, 0.0);
@@ -43,37 +58,19 @@ fn finished(pixel: vec2i) -> vec4f {
     let position = frame.window_origin + (vec2f(pixel) + 0.5) * frame.render_per_output + frame.jitter - 0.5;
     let share = fract(position);
     let weights = vec2f(1.0 - share.x, share.x).xyxy * vec2f(1.0 - share.y, share.y).xxyy;
-    var texels: array<vec2i, 4>;
-    var depths: vec4f;
-    for (var index = 0; index < 4; index++) {
-        texels[index] = clamp(vec2i(floor(position)) + vec2i(index & 1, index >> 1), vec2i(0), frame.render_size - 1);
-        depths[index] = finite_depth(load_depth(texels[index]));
-    }
+    let texels = clamp(vec2i(floor(position)).xyxy + vec4i(0, 0, 1, 1), vec4i(0), frame.render_size.xyxy - 1);
+    let depths = vec4f(load_finite_depth(texels.xy), load_finite_depth(texels.zy), load_finite_depth(texels.xw), load_finite_depth(texels.zw));
 
-    var picked = depths[0];
-    let is_edge = !(on_one_surface(picked, depths[1]) && on_one_surface(picked, depths[2]) && on_one_surface(picked, depths[3]));
-    if is_edge {
-        var best = -1.0;
-        for (var index = 0; index < 4; index++) {
-            var claim = weights[index] + LEAST_CLAIM;
-            if flag(HAS_GUIDE) {
-                claim *= likeness(texels[index], textureLoad(guide, pixel, 0).rgb);
-            }
-            picked = select(picked, depths[index], claim > best);
-            best = max(best, claim);
-        }
+    var picked = depths.x;
+    if !all(on_surface_of(picked, depths)) {
+        picked = pick_depth(pixel, texels, depths, weights);
     }
-
-    // Depth is summed as differences, so that a flat surface, such as the sky, keeps its exact value.
-    var total = vec3f(0.0);
-    for (var index = 0; index < 4; index++) {
-        if on_one_surface(picked, depths[index]) {
-            var value = vec2f(depths[index] - picked, 0.0);
-            if !WRITES_DEPTH {
-                value = load_steady_motion(texels[index]);
-            }
-            total += vec3f(value, 1.0) * max(weights[index], 1e-6);
-        }
+    let kept = select(vec4f(0.0), max(weights, vec4f(LEAST_WEIGHT)), on_surface_of(picked, depths));
+    let shares = kept / dot(kept, vec4f(1.0));
+    if WRITES_DEPTH {
+        // As differences, so that a flat surface, such as the sky, keeps its exact value.
+        return vec4f(picked + dot(depths - picked, shares), 0.0, 0.0, 0.0);
     }
-    return vec4f(total.xy / total.z + select(vec2f(0.0), vec2f(picked, 0.0), WRITES_DEPTH), 0.0, 0.0);
+    let motions = mat4x2f(load_steady_motion(texels.xy), load_steady_motion(texels.zy), load_steady_motion(texels.xw), load_steady_motion(texels.zw));
+    return vec4f(motions * shares, 0.0, 0.0);
 }
