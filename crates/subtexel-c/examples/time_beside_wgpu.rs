@@ -116,7 +116,7 @@ fn time_size(gpu: &Gpu, pipelines: &subtexel::Pipelines, config: &Config) -> Res
         let timings = Vec::from_iter(timings.by_ref().take(names.len()));
         print!(
             "{method}\n{}",
-            timing::table(&names, &timings, Some("wgpu"))
+            timing::table(&names, &timings, &["wgpu"])
         );
     }
     Ok(())
