@@ -13,7 +13,7 @@ import bpy
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE))
-import subtexel_render  # noqa: E402
+import subtexel_render
 
 OUTPUT_SIZE = 48, 32
 # Names from 8 to 13 are out of order when sorted as text.
@@ -56,12 +56,13 @@ def build_scene() -> Any:
     return scene
 
 
-def render_plain(path: Path, frames: range, **passes: bool) -> None:
+def render_plain(path: Path, frames: range, blur: bool = False, **passes: bool) -> None:
     """Renders as a user does without the script: smooth, unjittered, and here with DWA."""
     scene = build_scene()
     subtexel_render.prepare(scene, 2)
     scene.cycles.filter_width, scene.cycles.samples = 1.5, 32
     scene.render.image_settings.exr_codec = "DWAA"
+    scene.render.use_motion_blur = blur
     for name, wanted in passes.items():
         setattr(scene.view_layers[0], name, wanted)
     scene.frame_start, scene.frame_end = frames[0], frames[-1]
@@ -90,6 +91,7 @@ def main() -> None:
     render_plain(folder / "plain/shot_#", FRAMES)
     render_plain(folder / "no-vector/####", FRAMES[:1], use_pass_vector=False)
     render_plain(folder / "no-depth/####", FRAMES[:1], use_pass_z=False)
+    render_plain(folder / "blurred/####", FRAMES[:2], blur=True)
     render_reference(folder / "reference.exr")
 
 

@@ -72,13 +72,15 @@ def prepare(scene: Any, scale: float) -> list[int]:
     image = render.image_settings
     if hasattr(image, "media_type"):  # Blender 5
         image.media_type = "MULTI_LAYER_IMAGE"
+        # It fails to write several parts whose pixels are not square.
+        image.use_exr_interleave = render.pixel_aspect_x != render.pixel_aspect_y
     image.file_format, image.color_depth, image.exr_codec = "OPEN_EXR_MULTILAYER", "16", "ZIP"
     return output_size
 
 
 def file_name(frame: int) -> str:
     """A frame's file, named as Blender names it."""
-    return f"{'-' if frame < 0 else ''}{abs(frame):04}.exr"
+    return f"{frame:04}.exr"
 
 
 def temporary_beside(path: Path) -> Path:
@@ -167,6 +169,7 @@ def main(arguments: list[str]) -> None:
     for frame in frames:
         pixels = jitter(shot.index(frame), options.scale)
         render_frame(scene, frame, pixels, folder / file_name(frame))
+        print(f"Wrote {folder / file_name(frame)}", flush=True)
 
 
 if __name__ == "__main__":

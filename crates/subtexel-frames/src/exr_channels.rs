@@ -9,6 +9,7 @@ use crate::input_frame::InputFrame;
 use crate::picture::Picture;
 
 const BLENDER_RED: &str = "Combined.R";
+const BLENDER_COMPOSITE: &str = "Composite.";
 const BLENDER_DEPTH: &str = "Depth.Z";
 const BLENDER_MOTION: [&str; 2] = ["Vector.X", "Vector.Y"];
 const MOTION: [&str; 2] = ["motion.X", "motion.Y"];
@@ -142,6 +143,9 @@ fn blender_layer(file: &ExrReader) -> Result<Option<String>> {
     };
     let most = layers.iter().map(passes).max();
     layers.retain(|layer| Some(passes(layer)) == most);
+    if layers.len() > 1 {
+        layers.retain(|&layer| layer != BLENDER_COMPOSITE);
+    }
     ensure!(
         layers.len() <= 1,
         "it holds several view layers ({}); in Blender, tick Render Single Layer",

@@ -13,6 +13,9 @@ use super::pipeline::{Job, Pipeline};
 use super::{Task, counted, is_dash, say, say_skipped};
 use crate::{options, outputs};
 
+const NO_PASSES: &str = "These files are upscaled one by one. For more detail in a shot from Blender, \
+    save it as OpenEXR MultiLayer, and under View Layer > Passes > Data, tick Z (Depth) and Vector";
+
 /// A picture's way from one file to another.
 struct Route {
     input: PathBuf,
@@ -132,6 +135,10 @@ pub fn upscale_folder(task: &Arc<Task>, listing: Listing) -> Result<()> {
     let routes: Vec<_> = routes.drain(places).collect();
     outputs::prepare_results(folder, &paths, inputs.iter().cloned())?;
     say_skipped(listing.others.iter());
+    let is_exr = |input: &PathBuf| Format::of_name(input) == Some(Format::Exr);
+    if task.method.is_none() && inputs.iter().all(is_exr) {
+        say(NO_PASSES);
+    }
 
     let (count, shared) = (routes.len(), task.clone());
     let jobs = (routes.into_iter())

@@ -24,6 +24,8 @@ const BYTES_PER_INPUT_PIXEL: usize = 56;
 const BYTES_PER_OUTPUT_PIXEL: usize = 14;
 const NO_JITTER: &str = "warning: these frames have no jitter, which limits the gain: detail is \
     added only where the picture moves";
+const NO_MOTION: &str = "warning: the Vector pass is 0 in every frame; if the shot moves, untick \
+    Motion Blur in Blender's Render Properties, which empties it";
 
 /// The frames to upscale.
 pub struct Shot {
@@ -172,10 +174,11 @@ pub fn upscale(task: &Task, shot: Shot) -> Result<()> {
     say(format!("{sizes} with {method}, using {}", gpu.name()));
     warn_of_limits(&shot, played.clone());
     let mut player = shot.player(&gpu, &task.weights.pipelines(&gpu), settings);
-    let (mut has_alpha, mut has_jitter) = (None, false);
+    let (mut has_alpha, mut has_jitter, mut has_motion) = (None, false, false);
     let upscale = |(index, frame, tags): (usize, InputFrame, Tags)| {
         let alpha = *has_alpha.get_or_insert(frame.has_alpha);
         has_jitter |= frame.jitter != [0.0; 2];
+        has_motion = has_motion || frame.motion.iter().any(|&motion| motion != [0.0; 2]);
         let pixels = match wanted.contains(&index) {
             true => player.start(&frame).map(Some),
             false => player.advance(&frame).map(|()| None),
@@ -201,6 +204,9 @@ pub fn upscale(task: &Task, shot: Shot) -> Result<()> {
 
     if shot.manifest.is_some() && method.is_temporal() && played.len() > 1 && !has_jitter {
         say(NO_JITTER);
+    }
+    if shot.manifest.is_none() && played.len() > 1 && !has_motion {
+        say(NO_MOTION);
     }
     let written = counted(wanted.len(), "frame");
     say(format!("Wrote {written} to {}", args.output.display()));

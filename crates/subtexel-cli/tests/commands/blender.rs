@@ -65,7 +65,7 @@ fn a_plain_folder_is_played_in_numeric_order() {
         ] {
             assert!(messages.contains(words), "{messages}");
         }
-        assert!(!messages.contains("missing"), "{messages}");
+        assert_eq!(messages.matches("warning").count(), 1, "{messages}");
         assert_eq!(file_names(&desk.path("out")).len(), 6);
         let last = read_blender_frame(&desk.path("plain/shot_13.exr")).unwrap();
         let bilinear = psnr(&desk, &last.color.bilinear([48, 32], [0.0; 2]));
@@ -100,6 +100,10 @@ fn a_missing_pass_names_the_box_to_tick() {
         );
         desk.refuse("no-depth -o out", &["Passes", "tick Z (Depth)"]);
         assert!(!desk.path("out").exists());
+        assert!(
+            desk.upscale("blurred -o blur --method temporal")
+                .contains("untick Motion Blur")
+        );
         assert!(
             desk.upscale("no-vector -o out --method spatial")
                 .contains("with spatial")

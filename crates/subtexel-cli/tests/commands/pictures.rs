@@ -62,6 +62,10 @@ fn every_kind_of_picture_keeps_its_look_depth_and_channels() {
             "clear.png -define tiff:alpha=associated in/associated.tif",
             "16 srgba",
         ),
+        (
+            "opaque.png -depth 8 -colorspace YCbCr -compress jpeg in/ycbcr.tif",
+            "8 srgb",
+        ),
         ("opaque.png -interlace plane in/planar.tif", "16 srgb"),
         (
             "opaque.png -define tiff:tile-geometry=16x16 TIFF64:in/tiled.tiff",
@@ -87,7 +91,7 @@ fn every_kind_of_picture_keeps_its_look_depth_and_channels() {
         desk.shell(&format!("convert {recipe}"));
     }
     let messages = desk.upscale("in -o out");
-    assert!(messages.contains("21 pictures with spatial") && !messages.contains("warning"));
+    assert!(messages.contains("22 pictures with spatial") && !messages.contains("warning"));
     for (recipe, kind) in kinds {
         let name = recipe.rsplit_once("in/").unwrap().1;
         let found = desk.text(&format!(

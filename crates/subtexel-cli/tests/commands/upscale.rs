@@ -62,6 +62,9 @@ fn options_change_the_result() {
         );
         Picture::read_exr(&desk.path("out/0007.exr")).unwrap()
     };
+    desk.upscale("rings -o alone --method spatial --scale 4 --frames 7 --warm-up 0");
+    let alone = Picture::read_exr(&desk.path("alone/0007.exr")).unwrap();
+    assert_eq!(alone.size, [96, 64]);
     assert_eq!(last_frame(&["--size", "50x17"]).size, [50, 17]);
     let plain = last_frame(&["--scale", "1.5"]);
     assert_eq!(plain.size, [36, 24]);

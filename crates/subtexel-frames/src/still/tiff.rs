@@ -92,6 +92,8 @@ struct Pixels {
     bits: usize,
     /// All reds, then all greens, then all blues; or nothing.
     palette: Vec<u16>,
+    /// The values are JPEG's luma and chroma.
+    ycbcr: bool,
 }
 
 impl Pixels {
@@ -103,10 +105,14 @@ impl Pixels {
             first(Tag::SampleFormat)?.map_or(SampleFormat::Uint, SampleFormat::from_u16_exhaustive);
         let extra = first(Tag::ExtraSamples)?.and_then(ExtraSamples::from_u16);
         let photometric = first(Tag::PhotometricInterpretation)?.and_then(Photometric::from_u16);
+        // Only in JPEG data does the library bring chroma to full size.
+        let ycbcr = photometric == Some(Photometric::YCbCr)
+            && first(Tag::Compression)? == Some(CompressionMethod::ModernJPEG.to_u16());
 
         let (channels, palette) = match (photometric, stored) {
             (Some(Photometric::BlackIsZero | Photometric::WhiteIsZero), 1..=2)
             | (Some(Photometric::RGB), 3..=4) => (stored.into(), Vec::new()),
+            (_, 3) if ycbcr => (3, Vec::new()),
             (Some(Photometric::RGBPalette), 1) if bits <= 8 => (3, shorts(decoder, Tag::ColorMap)?),
             (Some(other), _) => bail!(
                 "it is a {other:?} TIFF with {stored} channels; convert it to grey or RGB first"
@@ -136,6 +142,7 @@ impl Pixels {
             layout,
             bits: bits.into(),
             palette,
+            ycbcr,
         })
     }
 
@@ -170,9 +177,19 @@ impl Pixels {
                 }
             })
         } else {
-            return Ok(bytes);
+            Raster {
+                layout: self.layout,
+                bytes,
+            }
         };
-        Ok(raster.bytes)
+        ensure!(
+            raster.bytes.len() == self.layout.bytes(),
+            "its pixels do not match its header"
+        );
+        Ok(match self.ycbcr {
+            true => Raster::from_fn(self.layout, |x, y| rgb_from_ycbcr(raster.pixel(x, y))).bytes,
+            false => raster.bytes,
+        })
     }
 
     /// The colour of the `x`th packed value in a row.
@@ -185,6 +202,17 @@ impl Pixels {
         });
         [r, g, b, 1.0]
     }
+}
+
+/// JFIF's conversion.
+fn rgb_from_ycbcr([y, cb, cr, alpha]: [f32; 4]) -> [f32; 4] {
+    let [cb, cr] = [cb, cr].map(|chroma| chroma - 128.0 / 255.0);
+    [
+        y + 1.402 * cr,
+        y - 0.3441 * cb - 0.7141 * cr,
+        y + 1.772 * cb,
+        alpha,
+    ]
 }
 
 /// The library decodes no palette picture, but gives the same values from a grey one.
