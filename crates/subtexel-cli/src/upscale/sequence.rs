@@ -22,8 +22,8 @@ use crate::{options, outputs};
 /// and the file coming out.
 const BYTES_PER_INPUT_PIXEL: usize = 56;
 const BYTES_PER_OUTPUT_PIXEL: usize = 14;
-const NO_JITTER: &str = "warning: these frames have no jitter, which limits the gain: detail is \
-    added only where the picture moves";
+const NO_JITTER: &str = "warning: these frames have no jitter, which limits the gain; if they are \
+    anti-aliased, --method spatial is sharper";
 const NO_MOTION: &str = "warning: the Vector pass is 0 in every frame; if the shot moves, untick \
     Motion Blur in Blender's Render Properties, which empties it";
 
@@ -227,7 +227,7 @@ impl Upscaled {
 fn warn_of_limits(shot: &Shot, played: Range<usize>) {
     if shot.manifest.is_none() {
         say(format!(
-            "{NO_JITTER}; subtexel_render.py renders Blender's frames with jitter"
+            "{NO_JITTER}. For much more detail, render with blender/subtexel_render.py"
         ));
     }
     let mut gaps = played.filter(|&index| shot.follows_gap(index));

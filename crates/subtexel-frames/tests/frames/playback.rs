@@ -165,7 +165,7 @@ fn one_contenders_failure_costs_the_others_nothing() {
     let timing = timings[1].as_ref().unwrap();
     assert!(timing.frames > 0 && !timing.passes.is_empty());
     assert!(timing.memory_mib * f64::from(1 << 20) >= config.memory().total_bytes as f64);
-    let table = timing::table(&["bad".into(), "good".into()], &timings, Some("good"));
+    let table = timing::table(&["bad".into(), "good".into()], &timings, &["good"]);
     assert!(
         table.contains("failed: sharpness") && table.contains("/ good"),
         "{table}"

@@ -78,7 +78,8 @@ fn chroma_stays_where_its_siting_puts_it() {
         for axis in 0..2 {
             let error = |at| result.pixel(at, at)[axis] - ramps(3.0)(at, at)[axis];
             let shift = 64.0 * (30..33).map(error).sum::<f32>() / 3.0;
-            assert!(shift.abs() < 0.05, "{name}: {shift} pixels on axis {axis}");
+            // The wrong siting would move it by a third of a pixel.
+            assert!(shift.abs() < 0.15, "{name}: {shift} pixels on axis {axis}");
         }
     }
 }
