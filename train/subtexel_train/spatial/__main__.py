@@ -30,6 +30,7 @@ def parse(arguments: list[str] | None = None) -> argparse.Namespace:
     add("--assets", type=Path, help="models and skies, with pictures in its folder `textures`")
     add("--subtexel", default="subtexel", help="the command that renders")
     add("--scenes", type=int, default=180, help="how many scenes to render, and to draw")
+    add("--height", type=int, default=432, help="of the renders")
     add("--draws", type=int, default=1500, help="how many shrunken pairs to take samples from")
     add("--steps", type=int, default=16_000)
     add("--batch", type=int, default=16_384)
@@ -41,7 +42,7 @@ def gather(options: argparse.Namespace, dice: random.Random) -> dict[str, list[T
     """Each kind's pictures, as [rgb, y, x]."""
     folder = options.work / "spatial"
     options.work.mkdir(parents=True, exist_ok=True)
-    pictures.render(folder, options.subtexel, options.assets, options.scenes)
+    pictures.render(folder, options.subtexel, options.assets, options.scenes, options.height)
     textures = sorted(options.assets.glob("textures/*.[jp][pn]g")) if options.assets else []
     kinds = {
         "renders": [pictures.rendered(path, dice) for path in sorted(folder.iterdir())],

@@ -11,12 +11,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..sequences import read_clip
 
-RENDER_SIZE = (768, 432)
 DRAWING_SIDE = 320
 LETTERS = string.ascii_letters + string.digits + ".,:%/+-()" + 12 * " "
 
 
-def render(folder: Path, subtexel: str, assets: Path | None, scenes: int) -> None:
+def render(folder: Path, subtexel: str, assets: Path | None, scenes: int, height: int) -> None:
     """Renders one frame of each of `scenes` random scenes, unless `folder` has them already."""
     if folder.is_dir():
         return
@@ -25,7 +24,7 @@ def render(folder: Path, subtexel: str, assets: Path | None, scenes: int) -> Non
     options = {
         "--scene": "random",
         "--clips": scenes,
-        "--size": "{}x{}".format(*RENDER_SIZE),
+        "--size": f"{height * 16 // 9}x{height}",
         "--scale": 1,
         "--frames": 1,
         "--samples": 16,

@@ -2,30 +2,11 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3, vec2, vec3};
 use subtexel_scene::{
-    AlphaMode, Assets, Camera, ClipSettings, FRAME_SECONDS, FrameOptions, Habits, Material, Mesh,
-    Pace, Part, Renderer, Scene, Targets, Vertex, View,
+    AlphaMode, Assets, Camera, ClipSettings, FRAME_SECONDS, FrameOptions, Habits, Material, Pace,
+    Renderer, Scene, Targets, View,
 };
 
-use crate::support::{GPU, assert_motion_is_true, flat_stage, record, settings};
-
-/// An unlit square whose red and green run from 0 at its top left to 1.
-fn ramp(half_side: f32) -> Part {
-    let corners = [
-        vec2(0.0, 0.0),
-        vec2(0.0, 1.0),
-        vec2(1.0, 0.0),
-        vec2(1.0, 1.0),
-    ];
-    let vertices = corners.map(|uv| Vertex {
-        position: vec3(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0) * half_side,
-        normal: Vec3::Z,
-        uv,
-        occlusion_uv: uv,
-        color: [uv.x, uv.y, 1.0, 1.0],
-    });
-    let mesh = Mesh::new(vertices.into(), vec![0, 1, 2, 2, 1, 3]);
-    Part::new(mesh, Material::glowing(Vec3::ONE))
-}
+use crate::support::{GPU, assert_motion_is_true, flat_stage, ramp, record, settings};
 
 #[test]
 fn jitter_is_the_pixel_centre_minus_the_sample_position() {

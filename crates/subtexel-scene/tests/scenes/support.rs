@@ -1,8 +1,10 @@
 use std::sync::{LazyLock, Mutex};
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, vec2, vec3};
 use subtexel_frames::{Gpu, InputFrame, Picture};
-use subtexel_scene::{Camera, Clip, ClipSettings, Recorder, Scene, Sky};
+use subtexel_scene::{
+    Camera, Clip, ClipSettings, Material, Mesh, Part, Recorder, Scene, Sky, Vertex,
+};
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
 /// Shared, because compiling pipelines is most of what a test costs.
@@ -32,6 +34,25 @@ pub fn flat_stage() -> Scene {
         rotation: Quat::IDENTITY,
         fov_y: std::f32::consts::FRAC_PI_2,
     })
+}
+
+/// An unlit square whose red and green run from 0 at its top left to 1.
+pub fn ramp(half_side: f32) -> Part {
+    let corners = [
+        vec2(0.0, 0.0),
+        vec2(0.0, 1.0),
+        vec2(1.0, 0.0),
+        vec2(1.0, 1.0),
+    ];
+    let vertices = corners.map(|uv| Vertex {
+        position: vec3(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0) * half_side,
+        normal: Vec3::Z,
+        uv,
+        occlusion_uv: uv,
+        color: [uv.x, uv.y, 1.0, 1.0],
+    });
+    let mesh = Mesh::new(vertices.into(), vec![0, 1, 2, 2, 1, 3]);
+    Part::new(mesh, Material::glowing(Vec3::ONE))
 }
 
 /// The median difference between `current`'s reference and the `previous` one warped by `gain`

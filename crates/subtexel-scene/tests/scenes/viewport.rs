@@ -1,6 +1,6 @@
 //! The three-pass frame.
 
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 use subtexel::{Method, Pipelines, QualityMode};
 use subtexel_frames::Picture;
 use subtexel_scene::{
@@ -8,7 +8,7 @@ use subtexel_scene::{
 };
 use wgpu::{TextureFormat, TextureUsages};
 
-use crate::support::{GPU, flat_stage};
+use crate::support::{GPU, flat_stage, ramp};
 
 const SIZE: [u32; 2] = [96, 54];
 const SPATIAL: Upscaling = Upscaling::Subtexel(Method::Spatial);
@@ -88,22 +88,25 @@ fn upscaling_comes_closer_to_native_than_bilinear_does() {
 }
 
 #[test]
-fn the_spatial_path_comes_closer_to_a_settled_picture_than_bilinear_does() {
-    let scene = Scene::named("jitter", 0, &Assets::default()).unwrap();
+fn the_spatial_path_makes_a_shallow_edge_straighter_and_crisper_than_bilinear() {
+    let mut scene = flat(0.02);
+    let below = Mat4::from_rotation_z(0.15) * Mat4::from_translation(Vec3::NEG_Y * 4.0);
+    scene.add(below, [ramp(4.0)]);
     let mut display = Display::new(TextureFormat::Rgba8Unorm);
-    let native_aa = Settings::new(QualityMode::NativeAa, SIZE);
-    let settled = display.show(&scene, native_aa, 16);
-    let spatial = display.show(&scene, settings(SPATIAL), 1);
+    let [bilinear, spatial] = [Upscaling::Bilinear, SPATIAL].map(|upscaling| {
+        let picture = display.show(&scene, settings(upscaling), 1);
+        assert!(picture == display.show(&scene, settings(upscaling), 2));
+        let column = |x| (0..SIZE[1]).map(|y| picture.pixel(x, y)[2]).collect();
+        let columns: Vec<Vec<f32>> = (16..SIZE[0] - 16).map(column).collect();
+        let heights: Vec<f32> = columns.iter().map(|column| column.iter().sum()).collect();
+        let bends = heights.windows(3).map(|h| (h[0] - 2.0 * h[1] + h[2]).abs());
+        let steps = columns.iter().flat_map(|column| column.windows(2));
+        let crispness: f32 = steps.map(|pair| (pair[1] - pair[0]).powi(2)).sum();
+        (bends.sum::<f32>(), crispness)
+    });
     assert!(
-        spatial == display.show(&scene, settings(SPATIAL), 2),
-        "no jitter"
-    );
-    let bilinear = display.show(&scene, settings(Upscaling::Bilinear), 1);
-    let [bilinear, spatial] = [bilinear, spatial].map(|picture| difference(&picture, &settled));
-    assert!(spatial < bilinear, "{spatial} against {bilinear}");
-    assert!(
-        settled == display.show(&scene, native_aa, 16),
-        "a fresh history"
+        spatial.0 < 0.5 * bilinear.0 && spatial.1 > bilinear.1,
+        "{spatial:?} against {bilinear:?}"
     );
 }
 

@@ -61,12 +61,12 @@ fn the_keyboard_works_every_setting() {
 #[test]
 fn the_mouse_works_the_panel_the_camera_and_the_magnifier() {
     let folder = tempfile::tempdir().unwrap();
-    let desktop = Desktop::start(folder.path(), &["--scene", "jitter", "--size", "600x400"]);
+    let desktop = Desktop::start(folder.path(), &["--scene", "jitter", "--size", "600x480"]);
     let click = |x, y| format!("mousemove {x} {y} click 1");
     desktop.expect(&click(24, 72), &["bilinear"]);
     desktop.expect(
         "mousemove 115 114 mousedown 1",
-        &["33% resolution, 200x133"],
+        &["33% resolution, 200x160"],
     );
     desktop.expect("mouseup 1 key 3", &["particles ×1/2"]);
     desktop.expect(&click(24, 156), &["sharpness 0.5"]);
@@ -84,12 +84,12 @@ fn the_mouse_works_the_panel_the_camera_and_the_magnifier() {
         seen("mouseup 1");
     };
     desktop.expect(&click(24, 198), &["against native from 50%"]);
-    drag("300 380", "360 380", "from 60%");
-    drag("400 360", "450 360", "steered camera");
+    drag("300 456", "360 456", "from 60%");
+    drag("400 432", "450 432", "steered camera");
     desktop.expect("click --repeat 2 --delay 0 1", &["scripted camera"]);
     desktop.expect("click 4", &["steered camera"]);
     desktop.expect("click 3", &["magnifier at 75% 90%"]);
-    drag("450 360", "510 340", "magnifier at 85% 85%");
+    drag("450 432", "510 408", "magnifier at 85% 85%");
     desktop.expect_exit(&click(287, 47));
 }
 
