@@ -114,10 +114,7 @@ fn time_size(gpu: &Gpu, pipelines: &subtexel::Pipelines, config: &Config) -> Res
     for method in METHODS {
         let names = Vec::from_iter(paths(method).iter().map(|(name, _)| name.to_string()));
         let timings = Vec::from_iter(timings.by_ref().take(names.len()));
-        print!(
-            "{method}\n{}",
-            timing::table(&names, &timings, &["wgpu"])
-        );
+        print!("{method}\n{}", timing::table(&names, &timings, &["wgpu"]));
     }
     Ok(())
 }

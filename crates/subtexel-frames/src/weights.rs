@@ -7,6 +7,7 @@ use subtexel::{Method, Model, Pipelines};
 
 use crate::files::read_at_most;
 use crate::gpu::Gpu;
+use crate::warnings::say;
 
 const MAX_MODEL_BYTES: u64 = 1 << 20;
 
@@ -46,7 +47,7 @@ impl Weights {
         let Some((path, model)) = &self.0 else {
             return built_in;
         };
-        eprintln!("Weights of {}: {}", model.method(), path.display());
+        say(format!("Weights of {}: {}", model.method(), path.display()));
         built_in.with_model(model)
     }
 }

@@ -94,6 +94,7 @@ impl<T: Send + 'static> Pipeline<T> {
         encode: impl Fn(U) -> Result<V> + Sync,
         mut write: impl FnMut(Result<V>) -> Result<()> + Send,
     ) -> Result<()> {
+        stop.defer();
         let encode = &encode;
         thread::scope(|scope| {
             let (sender, encoded) = channel::<(Share, thread::ScopedJoinHandle<_>)>();

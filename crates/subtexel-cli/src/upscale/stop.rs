@@ -19,13 +19,17 @@ const REPEAT_DELAY: Duration = Duration::from_millis(500);
 pub struct Stop {
     requested: Arc<AtomicBool>,
     signal: Arc<AtomicUsize>,
+    /// While this is set, a signal ends the process at once.
+    impatient: Arc<AtomicBool>,
 }
 
 impl Stop {
+    /// Signals keep their usual effect until [`Self::defer`], since opening a pipe may never end.
     pub fn on_signals() -> Result<Self> {
-        let (stop, impatient) = (Self::default(), Arc::new(AtomicBool::new(false)));
+        let stop = Self::default();
+        stop.impatient.store(true, Ordering::SeqCst);
         for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_default(signal, impatient.clone())?;
+            flag::register_conditional_default(signal, stop.impatient.clone())?;
             flag::register_usize(signal, stop.signal.clone(), signal as usize)?;
             flag::register(signal, stop.flag())?;
         }
@@ -39,10 +43,15 @@ impl Stop {
                 thread::sleep(REPEAT_DELAY / 5);
             }
             thread::sleep(REPEAT_DELAY);
-            impatient.store(true, Ordering::SeqCst);
+            watched.impatient.store(true, Ordering::SeqCst);
             say("Stopping after the finished frames; interrupt again to stop at once");
         });
         Ok(stop)
+    }
+
+    /// From now on there is work to save, so a signal only asks.
+    pub fn defer(&self) {
+        self.impatient.store(false, Ordering::SeqCst);
     }
 
     pub fn flag(&self) -> Arc<AtomicBool> {

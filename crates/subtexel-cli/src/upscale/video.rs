@@ -57,6 +57,7 @@ pub fn upscale(task: &Task) -> Result<()> {
         to.keep_shape_of(&from);
     }
     let mut output = VideoOutput::create(&args.output, &args.input, &to)?;
+    task.stop.defer();
 
     let bytes = (from.planes().chain(to.planes()).map(|plane| plane.bytes())).sum();
     let jobs = frames(input, args.frames.unwrap_or_default(), name.clone())
