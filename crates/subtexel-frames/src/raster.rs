@@ -53,7 +53,7 @@ impl Sample {
     }
 
     #[inline(always)]
-    pub(crate) fn write(self, value: f32, bytes: &mut [u8]) {
+    fn write(self, value: f32, bytes: &mut [u8]) {
         let code = |bits| (value.clamp(0.0, 1.0) * largest_code(bits) + 0.5) as u16;
         match self {
             Self::Bits(8) => bytes[0] = code(8) as u8,
@@ -185,17 +185,14 @@ impl Layout {
     /// The reverse of [`Self::read`].
     #[inline(always)]
     pub(crate) fn write(self, [r, g, b, a]: [f32; 4], bytes: &mut [u8]) {
-        let mut put = |index: usize, value| {
-            self.sample
-                .write(value, &mut bytes[index * self.sample.bytes()..]);
-        };
-        put(0, r);
+        let (sample, step) = (self.sample, self.sample.bytes());
+        sample.write(r, bytes);
         if !self.grey {
-            put(1, g);
-            put(2, b);
+            sample.write(g, &mut bytes[step..]);
+            sample.write(b, &mut bytes[2 * step..]);
         }
         if self.alpha != Alpha::None {
-            put(self.channels() - 1, a);
+            sample.write(a, &mut bytes[(self.channels() - 1) * step..]);
         }
     }
 }
