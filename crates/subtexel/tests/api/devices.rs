@@ -53,9 +53,8 @@ fn jitter_mip_bias_and_name_follow_a_fallback_to_spatial() {
         text.contains("spatial in place of full") && text.contains("max_storage_textures")
     };
     assert!(warnings().iter().any(says_so));
-    assert!(
-        rig.play(&waves, 2).picture() == Rig::new(Method::Spatial, SIZE).play(&waves, 1).picture()
-    );
+    let mut asked_for = Rig::on(&gpu, &pipelines, &config(Method::Spatial, SIZE));
+    assert!(rig.play(&waves, 2).picture() == asked_for.play(&waves, 1).picture());
 }
 
 #[test]
