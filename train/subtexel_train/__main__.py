@@ -116,9 +116,8 @@ def _main(args: argparse.Namespace) -> None:
         _report("before", method, check)
     compiled = device.type == "cuda" and not args.eager
     recipe = Recipe(args.steps, args.rate, Shape(args.crops, args.cells), compiled)
-    run(
-        method, clips.load(folders, device, slice(rank, None, ranks)), recipe, checkpoint, rank == 0
-    )
+    library = clips.load(folders, device, slice(rank, None, ranks), args.command != "fine-tune")
+    run(method, library, recipe, checkpoint, rank == 0)
     if rank == 0:
         if isinstance(method, Neural):
             method.network.export(args.output)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -10,9 +11,11 @@ from pathlib import Path
 import torch
 
 from .library import Library
-from .sequences import SequenceError, read_clip
+from .sequences import Clip, SequenceError, read_clip
+from .sketches import sketch
 
 FRAMES = 32
+SKETCHES_PER_TEN_CLIPS = 7
 ISOLATING_SCENES = (
     "thin-lines",
     "highlights",
@@ -36,10 +39,8 @@ def render(
         **{name: (name, 0, round(0.02 * clips), size, 16) for name in ISOLATING_SCENES},
     }
     for name, (scene, seed, count, (across, down), samples) in groups.items():
-        if count == 0 or (folder / name).is_dir():
+        if count == 0:
             continue
-        partial = folder / f".{name}.partial"
-        shutil.rmtree(partial, ignore_errors=True)
         options = {
             "--scene": scene,
             "--seed": seed,
@@ -47,20 +48,40 @@ def render(
             "--size": f"{across}x{down}",
             "--frames": FRAMES,
             "--samples": samples,
-            "--output": partial,
-            **({"--assets": assets} if assets else {}),
         }
-        arguments = [f"{option}={value}" for option, value in options.items()]
-        subprocess.run([subtexel, "capture", "--vary", *arguments], check=True)
-        partial.rename(folder / name)
+        capture(folder / name, subtexel, assets, options)
 
 
-def load(folders: list[Path], device: torch.device, share: slice = slice(None)) -> Library:
-    """The sequences in and under `folders`, or one process's `share` of them."""
+def capture(folder: Path, subtexel: str, assets: Path | None, options: dict[str, object]) -> None:
+    """Runs `subtexel capture --vary` into `folder`, which appears whole, unless it is there."""
+    if folder.is_dir():
+        return
+    partial = folder.with_name(f".{folder.name}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    options = {**options, "--output": partial, **({"--assets": assets} if assets else {})}
+    arguments = [f"{option}={value}" for option, value in options.items()]
+    subprocess.run([subtexel, "capture", "--vary", *arguments], check=True)
+    partial.rename(folder)
+
+
+def load(
+    folders: list[Path], device: torch.device, share: slice = slice(None), sketched: bool = False
+) -> Library:
+    """The sequences in and under `folders`, or one process's `share`; and sketches, if asked."""
     found = sorted({path.parent for folder in folders for path in folder.rglob("sequence.json")})
     if not found[share]:
         names = ", ".join(map(str, folders))
         raise SequenceError(f"{names}: too few sequences; found {len(found)}")
     workers = min(len(found), os.cpu_count() or 1)
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-        return Library(pool.map(read_clip, found[share]), device)
+        clips = pool.map(read_clip, found[share])
+        if sketched:
+            clips = _with_sketches(clips, range(len(found))[share], device)
+        return Library(clips, device)
+
+
+def _with_sketches(clips: Iterator[Clip], seeds: range, device: torch.device) -> Iterator[Clip]:
+    for seed, clip in zip(seeds, clips, strict=True):
+        yield clip
+        if seed % 10 >= 10 - SKETCHES_PER_TEN_CLIPS:
+            yield sketch(seed, torch.from_numpy(clip.references[-1]).to(device).float())

@@ -18,8 +18,12 @@ from .shader_constants import read_constants
 _SHADER = read_constants("samples.wgsl", "layers.wgsl", "history.wgsl", "features.wgsl")
 DARK = _SHADER["DARK"]
 GLARE = _SHADER["GLARE"]
+FLASH = _SHADER["FLASH"]
+MAX_FLASH = _SHADER["MAX_FLASH"]
 SURROUNDINGS_PIXELS = _SHADER["SURROUNDINGS_PIXELS"]
 SAME_LAYER_PIXELS = _SHADER["SAME_LAYER_PIXELS"]
+UNCOVERED_DEPTH_GAP = _SHADER["UNCOVERED_DEPTH_GAP"]
+UNCOVERED_MOTION_GAP = _SHADER["UNCOVERED_MOTION_GAP"]
 LEAST_WEIGHT = _SHADER["LEAST_WEIGHT"]
 MOTION_STEPS_PER_PIXEL = _SHADER["MOTION_STEPS_PER_PIXEL"]
 SLOW_STEP = _SHADER["SLOW_STEP"]
@@ -150,10 +154,10 @@ def sample_offsets(cells: Cells) -> tuple[Tensor, Tensor]:
     return to[:, 0], to[:, 1]
 
 
-def interpolate(cells: Cells, brightness: Tensor) -> Tensor:
+def interpolate(cells: Cells, glare: Tensor) -> Tensor:
     """See samples.wgsl."""
     colors = cells.samples[:, :3]
-    weights = 1 / (luma(colors.abs()) + GLARE * brightness)[:, None]
+    weights = 1 / (luma(colors.abs()) + glare)[:, None]
     dimmed = torch.cat([colors * weights, weights], 1).unflatten(2, (3, 3))
     x, y = ((1 - to.abs()).clamp_min(0) for to in sample_offsets(cells))
     rows = (dimmed[:, :, :, None] * x[:, None, None]).sum(4)
@@ -249,28 +253,35 @@ def gather_evidence(state: State, cells: Cells) -> Evidence:
     source = 2 * (source / 2).floor() + 1
     gap = _sample(state.surface, source, "nearest")[:, :, 0] - layers.surface
     motion_gap = longer_axis((gap[:, :2] + 32) % 64 - 32) / MOTION_STEPS_PER_PIXEL
+    depth_gap = gap[:, 2:] / NEARNESS_STEPS_PER_OCTAVE
+    has_history = has_history * (
+        (depth_gap <= UNCOVERED_DEPTH_GAP) | (motion_gap <= UNCOVERED_MOTION_GAP)
+    )
     memory = _sample(state.memory, source, "nearest")[:, :, 0]
     step = torch.full_like(position, SURROUNDINGS_PIXELS)
     corners = _lattice(source[:, 0].movedim(-1, 1), cells.direction, [-step, step])
     around = _sample(state.memory[:, :4], corners, "nearest")
     brightness = luma(inner.abs()).mean(1, keepdim=True) + DARK / cells.exposure
+    history_mean = grid[:, :3].mean(3).mean(2, keepdim=True)
+    rise = brightness / (FLASH * (luma(history_mean.detach().abs()) + DARK / cells.exposure))
+    glare = GLARE * brightness * (rise * has_history).square().clamp(1, MAX_FLASH)
     return Evidence(
         cells=cells,
         layers=layers,
         colors=colors,
         inner=inner,
         brightness=brightness,
-        interpolated=interpolate(cells, brightness),
+        interpolated=interpolate(cells, glare),
         low=low,
         high=high,
         has_history=has_history,
         history=history,
-        history_mean=grid[:, :3].mean(3).mean(2, keepdim=True),
+        history_mean=history_mean,
         confidence=plain[:, 3] * has_history,
         blur=blur.sum(1, keepdim=True),
         expected=expected[:, :3],
         motion_gap=motion_gap,
-        depth_gap=gap[:, 2:] / NEARNESS_STEPS_PER_OCTAVE,
+        depth_gap=depth_gap,
         memory=memory * has_history,
         surroundings=around.transpose(1, 2).flatten(1, 2) * has_history,
     )

@@ -55,7 +55,7 @@ def features(seen: Evidence) -> Tensor:
         soft_step(outside, spread) * valid,
         soft_step(layers.relief, 0.2),
         soft_step(layers.slides.amax(1, keepdim=True), 2),
-        soft_step(speed, 0.05),
+        soft_step(speed, 0.05).maximum(cells.has_changed * (speed == 0)) - cells.repeats,
         soft_step(speed, 4),
         soft_step(seen.motion_gap, 1) * valid,
         soft_step(seen.depth_gap, 0.125) * valid,

@@ -8,6 +8,8 @@ from torch import Tensor
 
 from .sequences import Clip
 
+LOT_PIXELS = 90
+
 
 class Cells(NamedTuple):
     """One frame of a batch of crops. Every tensor ends in the cell's row and column."""
@@ -21,6 +23,14 @@ class Cells(NamedTuple):
     # [batch, 1, 1, 1]
     exposure: Tensor
     reset: Tensor
+    # 1 once a still scene has been through its jitter cycle: see watch.wgsl.
+    repeats: Tensor
+    # 1 where a scene at rest is known not to be still.
+    has_changed: Tensor
+
+
+def _jitter_lag(jitters: list[list[float]]) -> int:
+    return [*jitters[1:], jitters[0]].index(jitters[0]) + 1
 
 
 class Library:
@@ -47,6 +57,9 @@ class Library:
         self.render_size = table((clip.shape[2], clip.shape[1]) for clip in inputs)
         self.output_size = table((clip.shape[2], clip.shape[1]) for clip in references)
         self.is_still = table(len(clip) > 1 and torch.equal(*clip[-2:]) for clip in references)
+        # Tiny clips hold little, and are drawn less often.
+        self.lots = torch.repeat_interleave((self.output_size.amin(1) // LOT_PIXELS).clamp(1, 3))
+        self._jitter_lag = table(_jitter_lag(clip[:, :2].tolist()) for clip in values)
         self._inputs = torch.cat([clip.flatten(0, 2) for clip in inputs])
         self._references = torch.cat([clip.flatten(0, 2) for clip in references])
         self._values = torch.cat(values)
@@ -92,6 +105,12 @@ class Library:
             render_per_output=ratio.view(-1, 2, 1, 1),
             exposure=values[:, 3].view(-1, 1, 1, 1),
             reset=values[:, 2].maximum(frame == 0).view(-1, 1, 1, 1),
+            repeats=(self.is_still[clip] & (frame >= self._jitter_lag[clip]))
+            .float()
+            .view(-1, 1, 1, 1),
+            has_changed=(~self.is_still[clip] & (frame >= self._jitter_lag[clip]))
+            .float()
+            .view(-1, 1, 1, 1),
         )
 
     def references(

@@ -13,7 +13,7 @@ from .evidence import straight_through
 from .files import write_whole
 
 FORMAT = {"format": "subtexel-model", "version": "1"}
-WIDTHS = {"lite": (48, 32, 16, 32), "full": (64, 48, 48, 32)}
+WIDTHS = {"lite": (64, 32, 16, 32), "full": (64, 48, 48, 32)}
 
 # Steps per unit. Inputs are -127 to 127, hidden values 0 to 255, and sums are shifted by 6 bits.
 INPUT_STEPS = 127

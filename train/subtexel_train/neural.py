@@ -28,9 +28,7 @@ class Neural(Method):
 
     def blend(self, seen: Evidence) -> tuple[Tensor, Tensor, Tensor]:
         """See neural.wgsl."""
-        inputs = features(seen)
-        if self.network.linears[0].in_features > inputs.shape[1]:
-            inputs = torch.cat([inputs, seen.surroundings], 1)
+        inputs = torch.cat([features(seen), seen.surroundings], 1)
         decisions = self.network(inputs.movedim(1, -1)).movedim(-1, 1)
         keep, focus, smooth, correction, favour, whole, memory = decisions.split([4] * 6 + [8], 1)
         darken, sharpen_current, sharpen_kept, renewal = whole.split(1, 1)

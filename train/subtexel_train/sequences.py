@@ -1,6 +1,7 @@
 """Reads sequence folders into arrays."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ MIN_NEARNESS = 1e-9
 LUMA = (0.25, 0.5, 0.25)
 MIDDLE_GREY = 0.18
 BLACK = 1e-7
+EXPOSURE_STEPS_PER_OCTAVE = 16
 
 # Our channel names, and the endings of Blender's.
 INPUT_CHANNELS = {
@@ -87,7 +89,7 @@ def _read_frame(
         if reference[0].shape != (height, width):
             raise ValueError(f"{path} does not have the output size")
 
-    exposure = frame.get("exposure") or _measure_exposure(color)
+    exposure = frame.get("exposure") or measure_exposure(color)
     values = [*frame["jitter"], frame.get("reset", False), exposure, "reference" in frame]
     return _to_halves(inputs), _to_halves(reference), values
 
@@ -111,9 +113,15 @@ def _to_halves(channels: list[NDArray[np.float32]]) -> NDArray[np.float16]:
     return np.stack([c.clip(-MAX_HALF, MAX_HALF).astype(np.float16) for c in channels], -1)
 
 
-def _measure_exposure(color: list[NDArray[np.float32]]) -> float:
+def measure_exposure(color: list[NDArray[np.float32]]) -> float:
     """As exposure.wgsl: the geometric mean of a 32x32 grid goes to middle grey."""
     rows, columns = ((2 * np.arange(32) + 1) * side // 64 for side in color[0].shape)
     grid = np.stack([np.abs(channel[np.ix_(rows, columns)]) for channel in color], -1) @ LUMA
     lit = grid[grid > BLACK]
-    return float(MIDDLE_GREY * np.exp2(-np.log2(lit).sum() / max(lit.size, 1)))
+    steps = np.round(-EXPOSURE_STEPS_PER_OCTAVE * np.log2(lit).sum() / max(lit.size, 1))
+    return float(MIDDLE_GREY * np.exp2(steps / EXPOSURE_STEPS_PER_OCTAVE))
+
+
+def jitter_phases(area_ratio: float) -> int:
+    """The length of the recommended jitter cycle, for so many output pixels a render pixel."""
+    return math.ceil(8 * area_ratio)

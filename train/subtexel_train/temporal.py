@@ -84,7 +84,8 @@ class Temporal(Method):
         colors = torch.where(seen.has_history[:, None] > 0, colors, seen.interpolated)
 
         ripeness = (confidence / (area * k["SETTLING_CONFIDENCE"])) ** 4
-        settling = k["SETTLING_RATE"] * soft_step(ripeness, 1) * (1 - judged.moving)
+        rate = k["SETTLING_RATE"] * (1 - seen.cells.repeats)
+        settling = rate * soft_step(ripeness, 1) * (1 - judged.moving)
         grown = confidence * (1 + settling) + nearness.sum(2) + k["CONFIDENCE_GAIN"] * area
         memory = _to_bits(judged.aliasing, judged.drift)
         return colors, grown.minimum(k["MAX_CONFIDENCE"] * area), memory
@@ -104,7 +105,10 @@ def _judge(seen: Evidence, k: dict[str, Tensor], area: Tensor) -> _Judgement:
 
     remembered, old_drift = seen.memory.split(1, 1)
     remembered = remembered.clamp_min(2 ** FIXED["MEMORY_LOWEST_OCTAVE"])
-    aliasing = k["RANGE_ALIASING"] * span + k["DETAIL_ALIASING"] * detail + remembered * scale
+    ripe = soft_step(seen.confidence.mean(1, keepdim=True), k["DETAIL_CONFIDENCE"] * area)
+    aliasing = (
+        k["RANGE_ALIASING"] * span + k["DETAIL_ALIASING"] * ripe**2 * detail + remembered * scale
+    )
     aliasing = aliasing * (1 + k["EDGE_ALIASING"] * on_edge)
 
     lean = soft_step(luma(mean_miss) * aliasing.rsqrt(), k["DRIFT_MISS"]) * valid
@@ -115,19 +119,28 @@ def _judge(seen: Evidence, k: dict[str, Tensor], area: Tensor) -> _Judgement:
     moving = soft_step(longer_axis(seen.layers.motion) + gap, k["REST_MOTION"])
     alertness = k["MEAN_DOUBT"] * (moving + k["SURPRISE_AT_REST"] * (1 - moving))
     surprise = (alertness * _energy(mean_miss) / aliasing).clamp_max(FIXED["MAX_SURPRISE"])
+    held = seen.history.mean(2, keepdim=True)
+    stray = _energy(held - held.clamp(seen.low, seen.high)) / aliasing
+    rises = luma(misses)
+    unison = rises.amin(1, True).maximum(-rises.amax(1, True)).clamp_min(0) ** 2
+    unison = unison / (span + k["UNISON_FLOOR"] * scale + k["UNISON_ALIASING"] * aliasing)
     doubts = (
-        seen.blur * (k["BLUR_DOUBT"] + k["DETAIL_DOUBT"] * detail / aliasing)
+        k["STRAY_DOUBT"] * stray.clamp_max(FIXED["MAX_SURPRISE"])
+        + k["UNISON_DOUBT"] * unison.clamp_max(FIXED["MAX_SURPRISE"])
+        + seen.blur * (k["BLUR_DOUBT"] + k["DETAIL_DOUBT"] * detail / aliasing)
         + k["UNCOVERED_DOUBT"] * (seen.depth_gap > 0) * soft_step(gap * gap, k["UNCOVERED_MOTION"])
         + k["TURN_DOUBT"] * soft_step(gap, 1)
         + k["PARALLAX_DOUBT"] * soft_step(seen.layers.slides.amax(1, True), k["PARALLAX_MOTION"])
         + drifting * (moving + k["DRIFT_AT_REST"] * (1 - moving))
         + surprise * (1 + k["SURPRISE_GROWTH"] * surprise)
     )
-    doubt = doubts * area ** k["DOUBT_BY_AREA"] * valid
+    doubt = doubts * area ** k["DOUBT_BY_AREA"] * valid * (1 - seen.cells.repeats)
 
     miss = _energy(misses).mean(1, keepdim=True) * valid
     scatter = k["RANGE_MEMORY"] * span + k["SAMPLE_MEMORY"] * miss
     observed = (scatter * (1 + k["EDGE_MEMORY"] * on_edge) / scale).clamp_max(FIXED["MAX_MEMORY"])
+    credible = k["MEMORY_GROWTH"] * remembered + k["MEMORY_START"] + k["EDGE_CREDIT"] * on_edge**2
+    observed = torch.where(valid > 0, observed.minimum(credible), observed)
     running = remembered.lerp(observed, k["MEMORY_RATE"].maximum(1 - valid))
     return _Judgement(doubt, moving, running / (1 + k["FORGET_BY_DOUBT"] * doubt), drift)
 

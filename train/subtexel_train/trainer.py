@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, distributed
 from torch.nn import functional
 
-from .evidence import Method, State
+from . import sketches
+from .evidence import DARK, Method, State
 from .library import Cells, Library
 from .mishaps import Mishaps
 from .optimiser import Optimiser
@@ -15,31 +16,40 @@ from .scores import display_error, mean_square
 
 # The loss is in logarithms of mean squares, as the scores are. These floors keep crops that are
 # already near perfect from counting for more than the rest.
-ERROR_FLOOR = 1e-4
-FLICKER_FLOOR = 2e-5
-FLICKER_WEIGHT = 0.15
+ERROR_FLOOR = 1e-3
+STILL_FLOOR = 3e-4
+FLICKER_FLOOR = 2e-4
+FLICKER_WEIGHT = 0.12
+# Errors are averaged over this many frames before their logarithm is taken.
+WINDOW_FRAMES = 8
 # Light pooled over this many pixels a side counts too, or sparks and thin lines would be dimmed.
-ENERGY_PIXELS = 4
-ENERGY_WEIGHT = 0.5
+ENERGY_PIXELS = 8
+ENERGY_WEIGHT = 0.01
+SKETCH_ENERGY_WEIGHT = 0.15
+# For sparks, and for a still sketch once it repeats.
+EXACTING_ENERGY_WEIGHT = 2.0
 # From this frame on, a still scene must flicker this many times less than it errs.
 SETTLED_FRAME = 24
-SETTLED_RATIO = 100.0
-SETTLED_WEIGHT = 0.4
+SETTLED_RATIO = 130.0
+SETTLED_FLOOR = 1e-4
+SETTLED_WEIGHT = 0.15
 # First frames are rare in play, so they and the frames after them count for less.
 RESET_WEIGHT = 0.1
 YOUNG_WEIGHT = 0.5
 # How often a new crop comes with no reset, and a still clip plays again with its history kept.
-UNANNOUNCED_CUTS = 0.08
-STILL_REPEATS = 0.4
+UNANNOUNCED_CUTS = 0.04
+STILL_REPEATS = 0.7
+# By this frame the shaders hold a still picture as final.
+FINAL_FRAME = 64
 
 
 @dataclass(frozen=True)
 class Shape:
     """The size of a step."""
 
-    crops: int = 48
+    crops: int = 32
     cells: int = 40
-    frames: int = 8
+    frames: int = 16
 
 
 class Trainer:
@@ -90,7 +100,7 @@ class Trainer:
 
     def _draw_crops(self, library: Library, chosen: Tensor) -> None:
         random = torch.randint(1 << 30, (self.shape.crops, 3), device=library.device)
-        clip = random[:, 0] % library.count
+        clip = library.lots[random[:, 0] % len(library.lots)]
         places = library.output_size[clip] // 2 - self.shape.cells + 1
         self._clip.copy_(torch.where(chosen, clip, self._clip))
         self._frame.masked_fill_(chosen, 0)
@@ -99,15 +109,20 @@ class Trainer:
         self._origin.copy_(torch.where(chosen[:, None], 2 * (random[:, 1:] % places), self._origin))
 
     def _play_frame(
-        self, state: State, cells: Cells, reference: Tensor, last_error: Tensor
+        self,
+        state: State,
+        cells: Cells,
+        reference: Tensor,
+        last_error: Tensor,
+        energy_weight: Tensor,
     ) -> tuple[State, Tensor, Tensor, Tensor]:
         state = self.method(state, cells)
-        error = display_error(state.history[:, :3], reference)
+        picture = state.history[:, :3]
+        error = display_error(picture, reference)
         reset = cells.reset.flatten()
-        pooled = (
-            functional.avg_pool2d(p, ENERGY_PIXELS) for p in (state.history[:, :3], reference)
-        )
-        square = mean_square(error) + ENERGY_WEIGHT * mean_square(display_error(*pooled))
+        ours, true = (functional.avg_pool2d(p, ENERGY_PIXELS) for p in (picture, reference))
+        lost = (ours - true) / (ours.detach().abs() + true + DARK / cells.exposure)
+        square = mean_square(error) + energy_weight * mean_square(lost)
         square = square * (1 - (1 - RESET_WEIGHT) * reset)
         return state, error, square, mean_square(error - last_error) * (1 - reset)
 
@@ -116,7 +131,10 @@ class Trainer:
         later = torch.arange(frames, device=library.device)[:, None]
         where = self._clip.repeat(frames), (self._frame + later).flatten()
         crops = *where, self._origin.repeat(frames, 1), self._size
-        batch, references = self._mishaps.apply(library.cells(*crops), library.references(*crops))
+        batch = library.cells(*crops)
+        batch.repeats.view(frames, -1).masked_fill_(self._age > self._frame, 1)
+        is_sketch = library.output_size[self._clip, 0] == sketches.SIDE
+        batch, references = self._mishaps.apply(batch, library.references(*crops), is_sketch)
         is_announced = (self._age == 0) & self._chance(1 - UNANNOUNCED_CUTS)
         batch.reset.view(frames, -1)[0] *= is_announced | (self._frame > 0)
         inputs = [field.chunk(frames) for field in batch]
@@ -127,17 +145,22 @@ class Trainer:
             for tensor in (self._state.history, self._state.memory, self._error)
         )
         state = State(history, self._state.surface, memory)
-        square = flicker = torch.zeros_like(self.loss)
+        energy_weight = torch.where(is_sketch, SKETCH_ENERGY_WEIGHT, ENERGY_WEIGHT)
+        is_exacting = self._mishaps.has_sparks | (is_sketch & (self._age > self._frame))
+        energy_weight = energy_weight.masked_fill(is_exacting, EXACTING_ENERGY_WEIGHT)
+        errors = []
         for reference, *fields in zip(references.chunk(frames), *inputs, strict=True):
             cells = Cells(*(field.clone() for field in fields))
             state = State(*(tensor.contiguous() for tensor in state))
-            state, error, frame_square, frame_flicker = self._play(
-                state, cells, reference.clone(), error.contiguous()
+            state, error, square, flicker = self._play(
+                state, cells, reference.clone(), error.contiguous(), energy_weight
             )
-            square, flicker = square + frame_square / frames, flicker + frame_flicker / frames
+            errors.append(torch.stack([square, flicker]))
 
         is_still = library.is_still[self._clip]
-        loss = self._loss(square, flicker, is_still)
+        windows = torch.stack(errors).unflatten(0, (-1, WINDOW_FRAMES)).mean(1)
+        age = self._age + later[::WINDOW_FRAMES]
+        loss = _loss(*windows.unbind(1), is_still & self._mishaps.is_steady, age)
         self.optimiser.step(_tamed(torch.autograd.grad(loss, self.optimiser.trained)))
         with torch.no_grad():
             for kept, new in zip((*self._state, self._error), (*state, error), strict=True):
@@ -147,20 +170,24 @@ class Trainer:
             self._age += frames
             has_ended = self._frame + frames > library.frames[self._clip]
             self._frame.masked_fill_(has_ended, 0)
-            self._draw_crops(library, has_ended & ~(is_still & self._chance(STILL_REPEATS)))
+            self._draw_crops(
+                library,
+                has_ended & ~(is_still & (self._age < FINAL_FRAME) & self._chance(STILL_REPEATS)),
+            )
 
     def _chance(self, probability: float) -> Tensor:
         return torch.rand(self.shape.crops, device=self.loss.device) < probability
 
-    def _loss(self, square: Tensor, flicker: Tensor, is_still: Tensor) -> Tensor:
-        square = square + ERROR_FLOOR
-        unrest = torch.log(SETTLED_RATIO * (flicker + 1e-10) / square.detach())
-        steadiness = torch.where(
-            is_still & (self._age >= SETTLED_FRAME),
-            SETTLED_WEIGHT * functional.softplus(unrest, beta=3),
-            FLICKER_WEIGHT * torch.log(flicker + FLICKER_FLOOR),
-        )
-        return ((square.log() + steadiness) * torch.where(self._age == 0, YOUNG_WEIGHT, 1)).mean()
+
+def _loss(square: Tensor, flicker: Tensor, is_still: Tensor, age: Tensor) -> Tensor:
+    unrest = torch.log(SETTLED_RATIO * (flicker + 1e-10) / (square.detach() + SETTLED_FLOOR))
+    steadiness = torch.where(
+        is_still & (age >= SETTLED_FRAME),
+        SETTLED_WEIGHT * functional.softplus(unrest, beta=3),
+        FLICKER_WEIGHT * torch.log(flicker + FLICKER_FLOOR),
+    )
+    error = torch.log(square + torch.where(is_still, STILL_FLOOR, ERROR_FLOOR))
+    return ((error + steadiness) * torch.where(age == 0, YOUNG_WEIGHT, 1)).mean()
 
 
 def _tamed(gradients: tuple[Tensor, ...]) -> list[Tensor]:

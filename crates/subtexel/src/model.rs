@@ -9,7 +9,7 @@ use crate::{Error, Method, error::require};
 /// The features that a cell shows its network, and the numbers that it gets back.
 pub(crate) const FEATURES: usize = 48;
 const OUTPUTS: usize = 32;
-/// Further inputs of `full`: what the neighbouring cells remembered.
+/// Further inputs: what the neighbouring cells remembered.
 const SURROUNDINGS: usize = 16;
 
 const FORMAT_NAME: &str = "subtexel-model";
@@ -43,7 +43,7 @@ impl Layer {
 pub(crate) fn widths(method: Method) -> Option<&'static [usize]> {
     match method {
         Method::Full => Some(&[FEATURES + SURROUNDINGS, 48, 48, OUTPUTS]),
-        Method::Lite => Some(&[FEATURES, 32, 16, OUTPUTS]),
+        Method::Lite => Some(&[FEATURES + SURROUNDINGS, 32, 16, OUTPUTS]),
         Method::Temporal | Method::Spatial => None,
     }
 }

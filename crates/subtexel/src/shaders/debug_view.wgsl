@@ -5,7 +5,7 @@
 // Motion of this many output pixels a frame is half way to full colour.
 const HALF_MOTION_PIXELS = 4.0;
 // A miss of this share of the brightness is half way up the heat map.
-const HALF_MISS = 0.25;
+const HALF_MISS = 0.5;
 // A surface counts as uncovered when what was there was nearer, and moved otherwise.
 const UNCOVERED_OCTAVES = 0.1;
 const UNCOVERED_PIXELS = 0.5;
@@ -33,17 +33,16 @@ fn motion_color(seen: Evidence) -> vec3f {
 }
 
 fn depth_color(seen: Evidence) -> vec3f {
-    // Device depth spans about 16 octaves under 1. Linear depth lies around 1, in most units.
-    let octaves = seen.layers.nearness + select(8.0, 4.0, flag(LINEAR_DEPTH));
-    return (0.5 + 0.5 * octaves / (abs(octaves) + 4.0)) * vec3f(1.0, 1.0, 0.75 + 0.25 * fract(octaves));
+    // Mid grey is 64 times as far as the near plane or, with linear depth, 8 units away.
+    let octaves = seen.layers.nearness + select(6.0, 3.0, flag(LINEAR_DEPTH));
+    return (0.5 + 0.5 * octaves / (abs(octaves) + 2.0)) * vec3f(1.0, 1.0, 0.75 + 0.25 * fract(octaves));
 }
 
 fn disocclusion_color(seen: Evidence, behind: vec3f) -> vec3f {
-    if !seen.has_history {
-        return vec3f(0.0, 0.0, 1.0);
+    if has_history(seen.position) && seen.continuity.depth_gap > UNCOVERED_OCTAVES && seen.continuity.motion_gap > UNCOVERED_PIXELS {
+        return vec3f(1.0, 0.0, 0.0);
     }
-    let is_uncovered = seen.continuity.depth_gap > UNCOVERED_OCTAVES && seen.continuity.motion_gap > UNCOVERED_PIXELS;
-    return select(behind, vec3f(1.0, 0.0, 0.0), is_uncovered);
+    return select(vec3f(0.0, 0.0, 1.0), behind, seen.has_history);
 }
 
 fn masks_color(seen: Evidence, behind: vec3f) -> vec3f {
@@ -97,8 +96,8 @@ fn view_color(seen: Evidence, result: Blend, index: i32, pixel: vec2i) -> vec3f 
 @compute @workgroup_size(WORKGROUP.x * WORKGROUP.y)
 fn debug_view(@builtin(workgroup_id) group: vec3u, thread: Thread) {
     let id = group.xy * WORKGROUP + vec2u(thread.index % WORKGROUP.x, thread.index / WORKGROUP.x);
-    let seen = gather_evidence(vec2i(id));
-    let result = apply_masks(blend(seen, thread), seen);
+    let seen = gather_evidence(vec2i(id), thread);
+    let result = apply_masks(hold_if_final(blend(seen, thread), seen), seen);
 
     // The engine's own exposure, when it is known, is divided out so that its tone mapper undoes that.
     let gain = select(1.0 / seen.exposure, frame.pre_exposure, flag(MEASURED_EXPOSURE));

@@ -7,6 +7,8 @@ const THREADS = WORKGROUP.x * WORKGROUP.y;
 const MIDDLE_GREY = 0.18;
 // Darker samples are empty sky or clear background, and say nothing about the lit scene.
 const BLACK = 1e-7;
+// In whole steps, a scene that is brighter by a power of two gets the very same decisions.
+const STEPS_PER_OCTAVE = 16.0;
 
 // Per thread: the sum of log2 luma, and the number of samples in it.
 var<workgroup> sums: array<vec2f, THREADS>;
@@ -30,6 +32,7 @@ fn exposure(@builtin(local_invocation_id) id: vec3u, @builtin(local_invocation_i
     }
     if index == 0u {
         let mean = sums[0].x / max(sums[0].y, 1.0);
-        textureStore(new_exposure, vec2i(0), vec4f(MIDDLE_GREY * exp2(-mean)));
+        let steps = i32(round(-mean * STEPS_PER_OCTAVE));
+        textureStore(new_exposure, vec2i(0), vec4f(ldexp(MIDDLE_GREY * exp2(f32(steps & 15) / STEPS_PER_OCTAVE), steps >> 4)));
     }
 }

@@ -1,4 +1,4 @@
-// What a cell shows its network: 48 numbers, or for `full` 64, from -1 to 1.
+// What a cell shows its network: 48 numbers of its own and 16 of its neighbours', from -1 to 1.
 //
 // Brightness is in octaves, measured from the cell's centre and divided by its contrast, so one
 // small network serves every exposure, and faint detail gets as many of the 8 bits as strong.
@@ -42,6 +42,7 @@ fn features(seen: Evidence, past: Past) -> Features {
 
     let surprise = color_surprise(seen);
     let speed = longer_axis(seen.layers.motion);
+    let unrest = select(select(soft_step(speed, 0.05), 1.0, seen.verdict.has_changed), -1.0, seen.verdict.repeats);
     let slide = largest(seen.layers.slides);
     let ratio = 0.5 * (frame.render_per_output.x + frame.render_per_output.y);
     return Features(
@@ -58,7 +59,7 @@ fn features(seen: Evidence, past: Past) -> Features {
         ),
         vec4f(4.0 * seen.cell.offset - 1.0, 3.0 * ratio - 2.0, 2.0 * seen.history.blur),
         soft_steps(vec4f(surprise.xy * valid, seen.layers.relief, slide), vec4f(surprise.zz, 0.2, 2.0)),
-        soft_steps(vec4f(speed, speed, seen.continuity.motion_gap * valid, seen.continuity.depth_gap * valid), vec4f(0.05, 4.0, 1.0, 0.125)),
+        vec4f(unrest, soft_step(speed, 4.0), soft_step(seen.continuity.motion_gap * valid, 1.0), soft_step(seen.continuity.depth_gap * valid, 0.125)),
         past.memory[0],
         past.memory[1],
     );

@@ -25,7 +25,7 @@ fn source_position(cell: Cell, motion: vec2f) -> vec2f {
 
 fn has_history(position: vec2f) -> bool {
     // The last cell of an odd size has its centre on the border.
-    return !flag(RESET) && all(position >= vec2f(0.0)) && all(position <= frame.history_size + 0.5);
+    return !flag(RESET) & all(position >= vec2f(0.0)) & all(position <= frame.history_size + 0.5);
 }
 
 // `offset` is in the cell's mirrored output pixels. The history may fill only part of its texture.

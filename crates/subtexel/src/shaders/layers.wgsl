@@ -22,6 +22,9 @@ struct Continuity {
     depth_gap: f32,
 }
 
+// A surface that was this much nearer, and moved this much otherwise, has uncovered the cell.
+const UNCOVERED_DEPTH_GAP = 0.2;
+const UNCOVERED_MOTION_GAP = 1.5;
 const SAME_LAYER_PIXELS = 0.06;
 // Gives a layer a motion even when its only sample has no bilinear weight.
 const LEAST_WEIGHT = 1e-3;
@@ -100,4 +103,8 @@ fn compare_surface(record: u32, layers: Layers) -> Continuity {
     let unused_bits = 32u - FIELD_BITS;
     let gap = vec3f((difference << unused_bits) >> unused_bits);
     return Continuity(longer_axis(gap.xy) / MOTION_STEPS_PER_PIXEL, gap.z / NEARNESS_STEPS_PER_OCTAVE);
+}
+
+fn is_uncovered(continuity: Continuity) -> bool {
+    return (continuity.depth_gap > UNCOVERED_DEPTH_GAP) & (continuity.motion_gap > UNCOVERED_MOTION_GAP);
 }

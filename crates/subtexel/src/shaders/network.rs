@@ -131,24 +131,26 @@ fn matrix_types(tile: usize, widths: &[usize]) -> String {
 
 fn matrix_body(tile: usize, widths: &[usize]) -> String {
     let groups = |widths: &[usize]| Arithmetic::Matrices(tile).weight_bytes(widths) / 8;
-    let mut body =
-        format!("let row = thread.index * ROW;\nlet cell = {CELLS_AT_ONCE} * thread.subgroup;\n");
+    // With `cell` bounded, the compiler drops the bounds checks on the rows.
+    let mut body = format!(
+        "let row = thread.index;\nlet has_cells = thread.subgroup < CELLS / {CELLS_AT_ONCE};\n\
+         let cell = min({CELLS_AT_ONCE} * thread.subgroup, CELLS - {CELLS_AT_ONCE});\n"
+    );
     body += &lines(widths[0] / 4, |group| {
         match group.checked_sub(FEATURES / 4) {
-            None => format!("rows[row + {group}] = vec4h(features[{group}]);"),
+            None => format!("rows[row][{group}] = vec4h(features[{group}]);"),
             Some(word) => {
-                format!("rows[row + {group}] = vec4h(unpack_bytes(surroundings[{word}]));")
+                format!("rows[row][{group}] = vec4h(unpack_bytes(surroundings[{word}]));")
             }
         }
     });
     for (layer, pair) in widths.windows(2).enumerate() {
         let start = groups(&widths[..=layer]);
         let (steps, bands) = (pair[0] / tile, CELLS_AT_ONCE / tile);
-        let place = |band: usize, column: usize| {
-            format!("(cell + {}) * ROW + {}", band * tile, column * tile / 4)
-        };
+        let place =
+            |band: usize, column: usize| format!("cell + {}, {}u", band * tile, column * tile / 4);
         // A loop that runs once at most: naga refuses matrices under an `if`, even on a subgroup.
-        body += "workgroupBarrier();\nwhile cell < CELLS {\n";
+        body += "workgroupBarrier();\nwhile has_cells {\n";
         body += &lines(bands * steps, |index| {
             format!(
                 "let x{index} = load_values({});",
@@ -174,7 +176,7 @@ fn matrix_body(tile: usize, widths: &[usize]) -> String {
             });
         }
         body += "break;\n}\nworkgroupBarrier();\n";
-        let call = |name: &str, group: usize| format!("{name}(row + {group}, {}u)", start + group);
+        let call = |name: &str, group: usize| format!("{name}(row, {group}u, {}u)", start + group);
         body += &if layer + 2 < widths.len() {
             lines(pair[1] / 4, |group| call("activate", group) + ";")
         } else {

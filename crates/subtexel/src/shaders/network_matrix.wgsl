@@ -18,24 +18,24 @@ const ROW = WIDEST / 4 + 2;
 @group(2) @binding(0) var<storage> weights: array<vec4h, WEIGHT_GROUPS>;
 
 // A row per cell. Each layer overwrites the one before.
-var<workgroup> rows: array<vec4h, CELLS * ROW>;
+var<workgroup> rows: array<array<vec4h, ROW>, CELLS>;
 
 fn load_factors(at: u32) -> Factors {
     return coopLoad<Factors>(&weights[at], TILE / 4);
 }
 
-fn load_values(at: u32) -> Values {
-    return coopLoadT<Values>(&rows[at], ROW);
+fn load_values(cell: u32, group: u32) -> Values {
+    return coopLoadT<Values>(&rows[cell][group], ROW);
 }
 
-fn store_sums(sums: Sums, at: u32) {
-    coopStoreT(sums, &rows[at], ROW);
+fn store_sums(sums: Sums, cell: u32, group: u32) {
+    coopStoreT(sums, &rows[cell][group], ROW);
 }
 
-fn activate(at: u32, biases: u32) {
-    rows[at] = saturate(rows[at] + weights[biases]);
+fn activate(cell: u32, group: u32, biases: u32) {
+    rows[cell][group] = saturate(rows[cell][group] + weights[biases]);
 }
 
-fn decide(at: u32, biases: u32) -> vec4f {
-    return vec4f(rows[at] + weights[biases]);
+fn decide(cell: u32, group: u32, biases: u32) -> vec4f {
+    return vec4f(rows[cell][group] + weights[biases]);
 }

@@ -35,6 +35,11 @@ fn within_reach(color: vec4f, history: vec4f, samples: Samples) -> vec4f {
 const DARK = 0.03;
 // Samples this many times brighter than the inner ones' mean get half the weight of black.
 const GLARE = 1.5;
+// Glare counts for less once a cell is this many times brighter than its history, up to a limit.
+const FLASH = 2.5;
+const MAX_FLASH = 16.0;
+// Under a full mask it counts for this many times less, which leaves a plain bilinear filter.
+const MASKED_GLARE = 1e3;
 
 fn lumas(colors: Quad) -> vec4f {
     return vec4f(luma(colors[0]), luma(colors[1]), luma(colors[2]), luma(colors[3]));
@@ -52,10 +57,10 @@ fn dimmed_row(row: mat3x4f, glare: f32) -> array<mat3x4f, 2> {
 }
 
 // The samples at the cell's pixels. A plain bilinear filter would make bright shapes look fat.
-fn interpolate(cell: Cell, samples: Samples, brightness: f32) -> Quad {
-    let top = dimmed_row(samples.colors[0], GLARE * brightness);
-    let middle = dimmed_row(samples.colors[1], GLARE * brightness);
-    let bottom = dimmed_row(samples.colors[2], GLARE * brightness);
+fn interpolate(cell: Cell, samples: Samples, glare: f32) -> Quad {
+    let top = dimmed_row(samples.colors[0], glare);
+    let middle = dimmed_row(samples.colors[1], glare);
+    let bottom = dimmed_row(samples.colors[2], glare);
     let sums = filter_patch(Patch(top[0], middle[0], bottom[0]), bilinear_weights(cell));
     let totals = filter_patch(Patch(top[1], middle[1], bottom[1]), bilinear_weights(cell));
     return Quad(sums[0] / totals[0], sums[1] / totals[1], sums[2] / totals[2], sums[3] / totals[3]);

@@ -59,7 +59,9 @@ fn judge(seen: Evidence) -> Judgement {
 
     let stored = f32(extractBits(seen.memory.x, MEMORY_SHIFT, DRIFT_SHIFT - MEMORY_SHIFT));
     let remembered = exp2(stored / MEMORY_STEPS_PER_OCTAVE + MEMORY_LOWEST_OCTAVE);
-    let aliasing = (RANGE_ALIASING * range + DETAIL_ALIASING * detail + remembered * scale) * (1.0 + EDGE_ALIASING * on_edge);
+    // Detail that has only just appeared may be a spark, and is no excuse for a miss.
+    let ripe = soft_step(0.25 * sum(seen.history.confidence), DETAIL_CONFIDENCE * render_area());
+    let aliasing = (RANGE_ALIASING * range + DETAIL_ALIASING * ripe * ripe * detail + remembered * scale) * (1.0 + EDGE_ALIASING * on_edge);
 
     let lean = select(0.0, soft_step(dot(mean_miss.rgb, LUMA) * inverseSqrt(aliasing), DRIFT_MISS), seen.has_history);
     let old_drift = select(0.0, f32(bitcast<i32>(seen.memory.x) >> DRIFT_SHIFT) / DRIFT_STEPS, remembers);
@@ -69,16 +71,25 @@ fn judge(seen: Evidence) -> Judgement {
     let was_nearer = f32(seen.continuity.depth_gap > 0.0);
     let moving = soft_step(longer_axis(seen.layers.motion) + gap, REST_MOTION);
     let surprise = min(MEAN_DOUBT * mix(SURPRISE_AT_REST, 1.0, moving) * energy(mean_miss) / aliasing, MAX_SURPRISE);
-    let doubts = seen.history.blur * (BLUR_DOUBT + DETAIL_DOUBT * detail / aliasing)
+    let held = seen.history.colors * vec4f(0.25);
+    let stray = min(energy(held - clamp(held, seen.samples.low, seen.samples.high)) / aliasing, MAX_SURPRISE);
+    // Aliasing seldom moves all four samples the same way, however much of it the cell remembers.
+    let rises = vec4f(dot(misses[0].rgb, LUMA), dot(misses[1].rgb, LUMA), dot(misses[2].rgb, LUMA), dot(misses[3].rgb, LUMA));
+    let unison = max(-min(largest(rises), largest(-rises)), 0.0);
+    let doubts = STRAY_DOUBT * stray
+        + UNISON_DOUBT * min(unison * unison / (range + UNISON_FLOOR * scale + UNISON_ALIASING * aliasing), MAX_SURPRISE)
+        + seen.history.blur * (BLUR_DOUBT + DETAIL_DOUBT * detail / aliasing)
         + UNCOVERED_DOUBT * was_nearer * soft_step(gap * gap, UNCOVERED_MOTION)
         + TURN_DOUBT * soft_step(gap, 1.0)
         + PARALLAX_DOUBT * soft_step(largest(seen.layers.slides), PARALLAX_MOTION)
         + (DRIFT_DOUBT * drift * drift + REPEAT_DOUBT * max(old_drift * lean, 0.0)) * mix(DRIFT_AT_REST, 1.0, moving)
         + surprise * (1.0 + SURPRISE_GROWTH * surprise);
-    let doubt = select(0.0, doubts * pow(render_area(), DOUBT_BY_AREA), seen.has_history);
+    let doubt = select(0.0, doubts * pow(render_area(), DOUBT_BY_AREA), seen.has_history && !seen.verdict.repeats);
 
     let scatter = RANGE_MEMORY * range + SAMPLE_MEMORY * select(0.0, mean_energy(misses), seen.has_history);
-    let observed = min(scatter * (1.0 + EDGE_MEMORY * on_edge) / scale, MAX_MEMORY);
+    // Away from geometry it takes several frames to believe in aliasing, which one spark cannot fake.
+    let credible = select(MAX_MEMORY, MEMORY_GROWTH * remembered + MEMORY_START + EDGE_CREDIT * on_edge * on_edge, remembers);
+    let observed = min(min(scatter * (1.0 + EDGE_MEMORY * on_edge) / scale, credible), MAX_MEMORY);
     let running = select(observed, mix(remembered, observed, MEMORY_RATE), remembers);
     return Judgement(doubt, moving, running / (1.0 + FORGET_BY_DOUBT * doubt), drift);
 }
@@ -113,7 +124,7 @@ fn blend_pixel(seen: Evidence, judged: Judgement, index: u32, nearness: vec4f) -
 
     let area = render_area();
     let ripeness = confidence * confidence / (area * area * (SETTLING_CONFIDENCE * SETTLING_CONFIDENCE));
-    let settling = SETTLING_RATE * soft_step(ripeness * ripeness, 1.0) * (1.0 - judged.moving);
+    let settling = select(SETTLING_RATE, 0.0, seen.verdict.repeats) * soft_step(ripeness * ripeness, 1.0) * (1.0 - judged.moving);
     let grown = confidence * (1.0 + settling) + sum(nearness) + CONFIDENCE_GAIN * area;
     return Pixel(select(interpolated, color, seen.has_history), min(grown, MAX_CONFIDENCE * area), confidence / weight);
 }

@@ -1,6 +1,247 @@
+// What no cell can tell alone: that the whole picture was cut, and that a tile is truly still.
+//
+// One sample cannot tell aliasing from change, but a still scene repeats with its jitter. So a tile
+// at rest, which is one workgroup, keeps a signature of each frame's samples and compares it with
+// that of the last frame with the same jitter. While they agree, all that it sees is aliasing.
+
 struct Watch {
+    // This frame's probes so far: their number above `VOTE_BITS`, and their misses below.
     votes: atomic<u32>,
+    // The highest recent mean of those misses, or -1 before there is one.
     usual_miss: f32,
+    // Whether the last frame was a cut, by the parity of the slot.
     cuts: array<u32, 2>,
+    // For each tile: its `Runs` by parity, then a 16-bit signature for each slot.
     tiles: array<u32>,
+}
+
+// A tile's counts of frames, a byte each.
+struct Runs {
+    // At rest, which says how far back its signatures hold.
+    resting: u32,
+    // With about the contrast of a cycle ago, and with just the samples of a cycle ago.
+    alike: u32,
+    same: u32,
+    // How many tiles further a fade may spread.
+    fade_reach: u32,
+}
+
+struct Verdict {
+    // The tile shows what it did a cycle ago; and has for so long that its picture is final.
+    repeats: bool,
+    is_final: bool,
+    // It does not, or lately did not.
+    has_changed: bool,
+    // Its detail has lost most of its light, so the history is of no use.
+    has_faded: bool,
+    runs: Runs,
+    signature: u32,
+}
+
+const TILE_WORDS = WATCH_SLOTS / 2 + 2;
+const REST_PIXELS = 1e-3;
+// `same` starts from this, and from 0 after a change, whose traces must first have time to go.
+const PROBATION_FRAMES = 8u;
+const LEAST_FRAMES_TO_FINAL = 32u;
+
+// The signature's bytes: a weighted sum of the cells' log brightness, which wraps, and the log of
+// the highest contrast. Each may differ by a step, which is about a tenth of one cell's light.
+const SUM_STEPS_PER_OCTAVE = 8.0;
+const CONTRAST_STEPS_PER_OCTAVE = 6.0;
+const CONTRAST_ZERO = 140.0;
+const ALIKE_STEPS = 3;
+const FADE_STEPS = 9;
+const FADE_REACH_TILES = 2u;
+// Differences under this share of the brightness are nothing to see.
+const FAINT = 0.02;
+
+// One word adds up the tile: three counts of cells, and the sum with 3 bits of fraction.
+const COUNT_BITS = 7u;
+const SUM_SHIFT = 3 * COUNT_BITS;
+const TOTALS = 0;
+const CONTRAST = 1;
+// Four words, so that the matrices which follow in workgroup memory stay aligned.
+var<workgroup> tally: array<atomic<u32>, 4>;
+
+const VOTE_BITS = 20u;
+const VOTE_STEPS = 255.0;
+// There are 2^5 to 2^6 - 1 probes along an axis that has the cells.
+const PROBE_OCTAVES = 5;
+// A cut is a mean miss past this many times the usual one, plus a margin.
+const CUT_FACTOR = 1.6;
+const CUT_MARGIN = 0.08;
+const USUAL_MISS_KEPT = 0.95;
+
+fn starts_afresh() -> bool {
+    return flag(RESET | NEW_METHOD);
+}
+
+fn follows_cut() -> bool {
+    return !starts_afresh() & (watch.cuts[frame.slot & 1] != 0);
+}
+
+fn tile_counts() -> vec2i {
+    let pixels = 2 * vec2i(WORKGROUP);
+    return (frame.output_size + pixels - 1) / pixels;
+}
+
+fn tile_start(tile: vec2i) -> u32 {
+    return u32(tile.y * tile_counts().x + tile.x) * TILE_WORDS;
+}
+
+fn load_runs(tile: vec2i) -> Runs {
+    let bytes = unpack4xU8(watch.tiles[tile_start(tile) + (frame.slot & 1)]);
+    return Runs(bytes.x, bytes.y, bytes.z, bytes.w);
+}
+
+// Every thread calls this, before `judge_tile`.
+fn open_tile(thread: Thread) {
+    if thread.index == 0 {
+        atomicStore(&tally[TOTALS], 0u);
+        atomicStore(&tally[CONTRAST], 0u);
+    }
+    workgroupBarrier();
+}
+
+fn lowest(colors: Quad) -> vec4f {
+    return min(min(colors[0], colors[1]), min(colors[2], colors[3]));
+}
+
+// An animation can have the jitter's period too. Unlike aliasing, it brightens neighbouring
+// samples together at some time in the cycle.
+fn has_brightened(seen: Evidence) -> bool {
+    let rise = lowest(inner(seen.samples.colors) - seen.expected);
+    let held_range = -lowest(seen.expected * -1.0) - lowest(seen.expected);
+    let margin = 0.25 * (seen.samples.high - seen.samples.low) + 0.5 * held_range + FAINT * seen.brightness;
+    return seen.has_history && any(rise.rgb > margin.rgb);
+}
+
+fn add_to_tile(seen: Evidence, thread: Thread) {
+    let colors = inner(seen.samples.colors);
+    // Uneven weights, so that light which only moves or changes its tint does not cancel.
+    let mixed = abs(colors * vec4f(0.19, 0.23, 0.27, 0.31));
+    let light = dot(mixed.rgb, vec3f(0.29, 0.47, 0.24)) ;
+    let weight = 8.0 * SUM_STEPS_PER_OCTAVE * (1.0 + fract(0.618 * f32(thread.index)));
+    let sum = bitcast<u32>(i32(weight * (log2(light + TINY) + select(0.0, 4.0 * mixed.a, ALPHA))));
+    let range = luma(seen.samples.high - seen.samples.low);
+    let faint = FAINT * luma(seen.samples.high);
+    let counts = 1 | (u32(has_brightened(seen)) << COUNT_BITS) | (u32(range > 2.0 * faint) << (2 * COUNT_BITS));
+    atomicAdd(&tally[TOTALS], (sum << SUM_SHIFT) | counts);
+    atomicMax(&tally[CONTRAST], bitcast<u32>(range + faint + TINY));
+}
+
+// A line along the sample grid can go unsampled for several frames, so a tile that shows nothing
+// takes its neighbours' word for a fade.
+fn neighbours_fade_reach(tile: vec2i) -> u32 {
+    var reach = 0u;
+    for (var index = 0; index < 9; index++) {
+        let neighbour = clamp(tile + vec2i(index % 3, index / 3) - 1, vec2i(0), tile_counts() - 1);
+        reach = max(reach, load_runs(neighbour).fade_reach);
+    }
+    return reach;
+}
+
+fn compare_tile(tile: vec2i, totals: u32, signature: vec2u, old: Runs) -> Verdict {
+    let slot = (frame.slot + WATCH_SLOTS - frame.jitter_lag) % WATCH_SLOTS;
+    let stored = extractBits(watch.tiles[tile_start(tile) + 2 + slot / 2], 16 * (slot & 1), 16u);
+    let sum_gap = bitcast<i32>((signature.x - stored) << 24) >> 24;
+    let contrast_gap = i32(signature.y) - i32(stored >> 8);
+
+    if old.alike >= frame.jitter_lag {
+        var reach = select(0u, FADE_REACH_TILES + 1, contrast_gap <= -FADE_STEPS);
+        if extractBits(totals, 2 * COUNT_BITS, COUNT_BITS) == 0 {
+            reach = max(reach, neighbours_fade_reach(tile));
+        }
+        if reach > 0 {
+            return Verdict(false, false, true, true, Runs(0u, 0u, 0u, reach - 1), 0u);
+        }
+    }
+    let is_same = abs(sum_gap) <= 1 && abs(contrast_gap) <= 1 ;
+    let runs = Runs(
+        old.resting + 1,
+        select(0u, old.alike + 1, abs(contrast_gap) <= ALIKE_STEPS),
+        select(0u, old.same + 1, is_same),
+        0u,
+    );
+    return Verdict(
+        runs.same > PROBATION_FRAMES,
+        runs.same > PROBATION_FRAMES + max(frame.jitter_lag, LEAST_FRAMES_TO_FINAL),
+        runs.same <= PROBATION_FRAMES,
+        false,
+        runs,
+        // The first signature stays, so that a slow change adds up until it is seen.
+        select(signature.x | (signature.y << 8), stored, is_same),
+    );
+}
+
+// Every thread calls this, and those of a workgroup get the same verdict.
+fn judge_tile(seen: Evidence, thread: Thread) -> Verdict {
+    if longer_axis(seen.layers.motion) < REST_PIXELS && all(frame.history_per_output == vec2f(1.0)) {
+        add_to_tile(seen, thread);
+    }
+    workgroupBarrier();
+    let totals = atomicLoad(&tally[TOTALS]);
+    if extractBits(totals, 0u, COUNT_BITS) < WORKGROUP.x * WORKGROUP.y {
+        return Verdict();
+    }
+    let octaves = log2(bitcast<f32>(atomicLoad(&tally[CONTRAST])));
+    let signature = vec2u(totals >> 24, u32(clamp(octaves * CONTRAST_STEPS_PER_OCTAVE + CONTRAST_ZERO, 0.0, 255.0)));
+    let tile = seen.cell.index / vec2i(WORKGROUP);
+    var old = Runs();
+    if !starts_afresh() && !seen.follows_cut {
+        old = load_runs(tile);
+    }
+    let had_rested = frame.jitter_lag > 0 && old.resting >= frame.jitter_lag;
+    if extractBits(totals, COUNT_BITS, COUNT_BITS) > 0 {
+        old = Runs();
+    } else if had_rested {
+        return compare_tile(tile, totals, signature, old);
+    }
+    return Verdict(false, false, had_rested, false, Runs(old.resting + 1, 0u, PROBATION_FRAMES, 0u), signature.x | (signature.y << 8));
+}
+
+fn store_verdict(tile: vec2i, verdict: Verdict) {
+    let start = tile_start(tile);
+    let runs = verdict.runs;
+    watch.tiles[start + (~frame.slot & 1)] = pack4xU8Clamp(vec4u(runs.resting, runs.alike, runs.same, runs.fade_reach));
+    if runs.resting > 0 {
+        let word = &watch.tiles[start + 2 + frame.slot / 2];
+        *word = insertBits(*word, verdict.signature, 16 * (frame.slot & 1), 16u);
+    }
+}
+
+// From 0 to 1.
+fn cell_miss(seen: Evidence) -> f32 {
+    let miss = luma((inner(seen.samples.colors) - seen.expected) * vec4f(0.25));
+    return select(0.0, soft_step(miss, seen.brightness), seen.has_history);
+}
+
+// A sparse grid of cells says how far its samples are from the history. The last to do so judges
+// for the next frame. Whole numbers add up alike in any order.
+fn vote_on_cut(cell: vec2i, miss: f32) {
+    let next = ~frame.slot & 1;
+    if starts_afresh() {
+        if all(cell == vec2i(0)) {
+            atomicStore(&watch.votes, 0u);
+            watch.usual_miss = -1.0;
+            watch.cuts[next] = 0u;
+        }
+        return;
+    }
+    let cells = vec2u(frame.output_size + 1) / 2;
+    let spacing = vec2u(max(vec2i(firstLeadingBit(cells)) - PROBE_OCTAVES, vec2i(0)));
+    let probes = cells >> spacing;
+    let probe = vec2u(cell) >> spacing;
+    if any(probe << spacing != vec2u(cell)) | any(probe >= probes) {
+        return;
+    }
+    let vote = (1u << VOTE_BITS) + u32(miss * VOTE_STEPS);
+    let votes = atomicAdd(&watch.votes, vote) + vote;
+    if votes >> VOTE_BITS == probes.x * probes.y {
+        let mean = f32(extractBits(votes, 0u, VOTE_BITS)) / (VOTE_STEPS * f32(probes.x * probes.y));
+        let usual = watch.usual_miss;
+        watch.cuts[next] = u32(usual >= 0.0 && mean > CUT_FACTOR * usual + CUT_MARGIN);
+        watch.usual_miss = max(mean, USUAL_MISS_KEPT * usual);
+        atomicStore(&watch.votes, 0u);
+    }
 }
