@@ -136,12 +136,10 @@ impl Sample {
         frame: &InputFrame,
         motion: impl Fn([usize; 2]) -> [f32; 2],
     ) -> Option<Self> {
-        const SIDE: usize = 4;
-        let ([left, top], offset) = (track.corner, |point: usize| {
-            point * (PATCH - 1) / (SIDE - 1)
-        });
-        let pixels: [[usize; 2]; SIDE * SIDE] =
-            std::array::from_fn(|point| [left + offset(point % SIDE), top + offset(point / SIDE)]);
+        const OFFSETS: [usize; 4] = [0, 2, PATCH - 3, PATCH - 1];
+        let [left, top] = track.corner;
+        let pixels: [[usize; 2]; 16] =
+            std::array::from_fn(|point| [left + OFFSETS[point % 4], top + OFFSETS[point / 4]]);
         let indices = pixels.map(|[x, y]| y * frame.size()[0] as usize + x);
         let is_masked = |mask: &[f32]| indices.iter().any(|&index| mask[index] > MASKED);
         if frame.masks().any(|(_, mask)| is_masked(mask)) {

@@ -36,7 +36,10 @@ const REGIONS: usize = 5;
 const SYSTEMATIC_PIXELS: f64 = 0.01;
 /// Leaves and railings are tracked mixed with what is behind them, which biases a region by this share.
 const MIXING_BIAS: f64 = 0.2;
-const MIN_WITNESSES: f64 = 20.0;
+/// One moiré pattern, which runs against its surface, can give a result on fewer tracks than this.
+const MIN_WITNESSES: f64 = 100.0;
+/// Tracks that an expected gain alone must explain.
+const MIN_DEFENDERS: f64 = 20.0;
 /// An expected gain stands if it alone explains this share of what a rival gain alone does. A
 /// scrolling screen can fill most of the picture, but a wrong gain leaves nothing right.
 const BENEFIT_OF_DOUBT: f64 = 0.2;
@@ -168,7 +171,7 @@ fn stands(equations: &[Equation], expected: &Terms, rival: &Terms) -> bool {
         for_expected += f64::from(own > 0.8 && other < 0.15);
         for_rival += f64::from(other > 0.8 && own < 0.15);
     }
-    for_expected >= MIN_WITNESSES.max(BENEFIT_OF_DOUBT * for_rival)
+    for_expected >= MIN_DEFENDERS.max(BENEFIT_OF_DOUBT * for_rival)
 }
 
 fn equations(records: &[Record], leaks: &[Option<[f64; 2]>], axis: usize) -> Vec<Equation> {

@@ -149,7 +149,6 @@ impl Doctor {
         checks::motion::check_leak(declared, records, &movement, report);
         let jitter = checks::jitter::check(records, &movement, report);
         checks::exposure::check(records, report);
-        checks::textures::check_mip_bias(records, declared.output_size, report);
 
         // The rest goes by motion and jitter as they should have been, so one mistake is one finding.
         let reprojection = Reprojection::new(records, &movement, motion, jitter);
@@ -160,6 +159,7 @@ impl Doctor {
             .collect();
         checks::sky::check(&cameras, report);
         checks::objects::check(&reprojection, &cameras, reading, report);
+        checks::textures::check_mip_bias(records, declared.output_size, reading, report);
         checks::textures::check_unmasked(&reprojection, report);
         diagnosis.findings.sort_by_key(|finding| finding.code);
         diagnosis

@@ -9,7 +9,7 @@ use crate::doctor::statistics::Line;
 
 const MIN_FRAMES: usize = 4;
 /// A slope past this, or under its inverse, is the wrong scale.
-const SCALE_LIMIT: f64 = 1.22;
+const SCALE_LIMIT: f64 = 1.25;
 const SCALE_SURENESS: f64 = 2.0;
 /// A picture that shakes less has no jitter, as a standard deviation in pixels.
 const STEADY_PIXELS: f64 = 0.07;

@@ -1,34 +1,54 @@
 //! Hints from the look of surfaces.
 
+use super::depth::Reading;
 use crate::doctor::evidence::{Record, Sample};
 use crate::doctor::report::{Code, Diagnosis, number};
 use crate::doctor::reprojection::Reprojection;
 use crate::doctor::statistics::{distance, length, quantile};
 
-const MIN_SURFACE_SAMPLES: usize = 100;
-/// Even the sharpest tenth of the surfaces has less fine detail than this without a mip bias.
-const SOFT: f64 = 0.5;
+const MIN_SURFACE_SAMPLES: usize = 50;
+/// Even the sharpest tenth of the distant surfaces has less fine detail than this without a mip bias.
+const SOFT: f64 = 2.1;
 /// How far, in pixels, a patch must be from where its motion says, beyond a share of that motion.
 const STRAY_PIXELS: f64 = 1.0;
 const STRAY_SHARE_OF_MOTION: f64 = 0.25;
 const MIN_STRAY_SHARE: f64 = 0.25;
 
 /// Hints at a missing mip bias.
-pub fn check_mip_bias(records: &[Record], output_size: [u32; 2], report: &mut Diagnosis) {
-    let samples = records.iter().flat_map(|record| &record.samples);
-    let fineness: Vec<f64> = (samples.filter(|sample| sample.is_surface))
-        .map(|sample| sample.track.fineness.into())
-        .collect();
-    let is_enough = fineness.len() >= MIN_SURFACE_SAMPLES;
-    let sharpest = quantile(fineness, 0.9);
-    if std::env::var_os("DOC_DEBUG").is_some() {
-        eprintln!("  fineness {sharpest:.2?}");
+pub fn check_mip_bias(
+    records: &[Record],
+    output_size: [u32; 2],
+    reading: Reading,
+    report: &mut Diagnosis,
+) {
+    // Near surfaces are often magnified, which no bias changes.
+    let mut surfaces: Vec<[f64; 2]> = Vec::new();
+    for Record { samples, grid, .. } in records {
+        for Sample { track, .. } in samples.iter().filter(|sample| sample.is_surface) {
+            let cell = grid.cell(track.corner.map(|at| at as f32), 0);
+            surfaces.extend(
+                cell.map(|cell| {
+                    [reading.nearness(grid.depth[cell]), track.fineness].map(f64::from)
+                }),
+            );
+        }
     }
-    if is_enough && sharpest.is_some_and(|sharpest| sharpest < SOFT) {
+    surfaces.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let distant = &surfaces[..surfaces.len() / 3];
+    if std::env::var_os("DOC_MIP").is_some() {
+        eprintln!(
+            "MIP n {} {:.2?}",
+            distant.len(),
+            [0.25, 0.5, 0.75, 0.9]
+                .map(|q| quantile(distant.iter().map(|s| s[1]), q).unwrap_or(0.0))
+        );
+    }
+    let sharpest = quantile(distant.iter().map(|&[_, fineness]| fineness), 0.9);
+    if distant.len() >= MIN_SURFACE_SAMPLES && sharpest.is_some_and(|sharpest| sharpest < SOFT) {
         let bias = subtexel::mip_bias(records[0].sampling.size, output_size);
         report.hint(
             Code::MipBias,
-            "No surface has detail as fine as a render pixel, so the output cannot be sharper.",
+            "Even distant surfaces have little detail as fine as a render pixel.",
             format!(
                 "If the textures have such detail, add {} (subtexel::mip_bias) to their level of detail.",
                 number(bias.into())

@@ -1,0 +1,188 @@
+//! Counting how often the doctor names the faults that were injected.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use rayon::prelude::*;
+use subtexel_frames::Sequence;
+use subtexel_frames::doctor::{Code, Diagnosis, Doctor, Tracker, Tracking};
+
+use crate::faults::{Capture, FAULTS, Fault, Healthy};
+
+impl Capture {
+    pub fn read(sequence: &Sequence, frames: usize) -> Self {
+        let frames = sequence.frames().take(frames);
+        Self {
+            info: sequence.info(),
+            frames: frames.map(|frame| frame.unwrap().0).collect(),
+        }
+    }
+
+    pub fn track(&self) -> Vec<Tracking> {
+        let mut tracker = Tracker::default();
+        (self.frames.iter().map(|frame| tracker.track(&frame.color))).collect()
+    }
+
+    pub fn diagnose_with(&self, trackings: &[Tracking]) -> Diagnosis {
+        let mut doctor = Doctor::new(self.info);
+        for (frame, tracking) in self.frames.iter().zip(trackings) {
+            doctor.add(frame, tracking).unwrap();
+        }
+        doctor.diagnose()
+    }
+
+    pub fn diagnose(&self) -> Diagnosis {
+        self.diagnose_with(&self.track())
+    }
+}
+
+pub fn codes(diagnosis: &Diagnosis) -> Vec<Code> {
+    diagnosis
+        .findings
+        .iter()
+        .map(|finding| finding.code)
+        .collect()
+}
+
+/// How many faults of each code were named, and how many showed.
+type Tally = BTreeMap<Code, [usize; 2]>;
+
+/// Results over some captures.
+#[derive(Default)]
+pub struct Score {
+    /// For faults made singly, and in pairs.
+    tallies: [Tally; 2],
+    /// How many fixes gave the very `motion_scale` that was needed, and how many gave one.
+    fixes: [usize; 2],
+    captures: usize,
+    cases: usize,
+    /// The cases with a finding that was not injected.
+    pub misnamed: usize,
+    /// The captures with a finding before any fault was made.
+    pub false_alarms: usize,
+}
+
+impl Score {
+    /// Tries no fault, each fault, and one in `pair_stride` of the pairs.
+    pub fn add(&mut self, healthy: &Healthy, pair_stride: usize) {
+        let shown: Vec<Fault> =
+            (FAULTS.into_iter().filter(|fault| fault.shows_in(healthy))).collect();
+        let pairs =
+            (0..shown.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+        let pairs = (pairs.map(|(first, second)| vec![shown[first], shown[second]]))
+            .filter(|pair| pair[0].goes_with(pair[1]))
+            .skip(self.captures % pair_stride)
+            .step_by(pair_stride);
+        let singles = FAULTS.into_iter().map(|fault| vec![fault]);
+        let cases: Vec<Vec<Fault>> = [Vec::new()]
+            .into_iter()
+            .chain(singles)
+            .chain(pairs)
+            .collect();
+
+        let trackings = healthy.capture.track();
+        let diagnose = |faults: &Vec<Fault>| {
+            let mut capture = healthy.capture.clone();
+            faults
+                .iter()
+                .for_each(|fault| fault.inject(healthy, &mut capture));
+            match faults.iter().any(|fault| fault.changes_color()) {
+                true => capture.diagnose(),
+                false => capture.diagnose_with(&trackings),
+            }
+        };
+        let results: Vec<_> = cases.par_iter().map(diagnose).collect();
+        self.captures += 1;
+        for (faults, diagnosis) in cases.iter().zip(results) {
+            let found = codes(&diagnosis);
+            if let [fault] = faults[..]
+                && shown.contains(&fault)
+            {
+                self.check_fix(healthy, fault, &diagnosis);
+            }
+            let is_misnamed =
+                (found.iter()).any(|&code| faults.iter().all(|fault| fault.code() != code));
+            let mut is_wrong = is_misnamed;
+            for fault in faults.iter().filter(|fault| shown.contains(fault)) {
+                let [named, showed] = self.tallies[faults.len() - 1]
+                    .entry(fault.code())
+                    .or_default();
+                *named += usize::from(found.contains(&fault.code()));
+                *showed += 1;
+                is_wrong |= !found.contains(&fault.code());
+            }
+            self.cases += 1;
+            self.misnamed += usize::from(is_misnamed);
+            self.false_alarms += usize::from(is_misnamed && faults.is_empty());
+            if is_wrong {
+                println!("{} with {faults:?}: {found:?}", healthy.name);
+            }
+        }
+    }
+
+    fn check_fix(&mut self, healthy: &Healthy, fault: Fault, diagnosis: &Diagnosis) {
+        let finding = (diagnosis.findings.iter()).find(|finding| finding.code == fault.code());
+        let Some((finding, [x, y])) =
+            finding.zip(fault.right_scale(healthy.capture.frames[0].size()))
+        else {
+            return;
+        };
+        let is_exact = finding
+            .fix
+            .starts_with(&format!("Set motion_scale to [{x}, {y}]"));
+        self.fixes[0] += usize::from(is_exact);
+        self.fixes[1] += 1;
+        if !is_exact {
+            println!(
+                "{} with {fault:?}: {} {}",
+                healthy.name, finding.evidence, finding.fix
+            );
+        }
+    }
+
+    /// Fails unless each kind of fault is named 95% of the time, with no false alarm.
+    #[track_caller]
+    pub fn assert_good(&self) {
+        println!("{self}");
+        assert_eq!(self.false_alarms, 0, "healthy captures have findings");
+        assert!(
+            self.misnamed * 20 <= self.cases,
+            "faults are named that were not made"
+        );
+        assert!(
+            self.fixes[0] * 10 >= self.fixes[1] * 9,
+            "fixes are not exact"
+        );
+        for (code, [named, showed]) in self.tallies.iter().flatten() {
+            assert!(named * 20 >= showed * 19, "{code}: {named} of {showed}");
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (code, [named, showed]) in &self.tallies[0] {
+            let [named_in_pairs, pairs] = self.tallies[1].get(code).unwrap_or(&[0; 2]);
+            writeln!(
+                f,
+                "{code:24} singly {named} of {showed}, in pairs {named_in_pairs} of {pairs}"
+            )?;
+        }
+        writeln!(
+            f,
+            "exact motion_scale in {} of {} fixes",
+            self.fixes[0], self.fixes[1]
+        )?;
+        let Self {
+            false_alarms,
+            captures,
+            misnamed,
+            cases,
+            ..
+        } = self;
+        write!(
+            f,
+            "findings on {false_alarms} of {captures} healthy captures; a wrong one in {misnamed} of {cases} cases"
+        )
+    }
+}
