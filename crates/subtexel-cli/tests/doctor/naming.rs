@@ -16,10 +16,12 @@ fn faults_in_random_scenes_are_named() {
     let assets = Assets::open(&renderers::data_folder(), Split::All).unwrap();
     let (mut recorder, mut score) = (Recorder::new(&GPU), Score::default());
     let first = setting("DOCTOR_FIRST_SEED", 9000) as u64;
+    let output_size = OUTPUT_SIZE.map(|side| side * setting("DOCTOR_ENLARGE", 1) as u32);
     for seed in (first..).take(setting("DOCTOR_SEEDS", 4)) {
         let settings = ClipSettings {
             habits: Habits::of_seed(seed),
-            render_size: varied_render_size(seed, OUTPUT_SIZE),
+            render_size: varied_render_size(seed, output_size),
+            output_size,
             ..plain_settings()
         };
         let healthy = renderers::render(&mut recorder, "random", seed, &assets, settings);

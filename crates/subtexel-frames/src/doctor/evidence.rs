@@ -131,6 +131,15 @@ impl Record {
 }
 
 impl Sample {
+    pub fn centre(&self) -> [f32; 2] {
+        self.track.corner.map(|at| (at + PATCH / 2) as f32)
+    }
+
+    /// [`Self::motion`] in the precision of a frame.
+    pub fn declared(&self) -> [f32; 2] {
+        self.motion.map(|part| part as f32)
+    }
+
     fn new(
         track: &Track,
         frame: &InputFrame,

@@ -39,8 +39,6 @@ use crate::sequence::Sequence;
 
 /// How many frames are examined, from the first on. Each takes up to 3 MiB.
 pub const MAX_FRAMES: usize = 120;
-/// On how many of them the camera's movement is fitted.
-const CAMERA_FRAMES: usize = 8;
 
 /// Examines a sequence. An error means that its files could not be read.
 pub fn examine(sequence: &Sequence) -> Result<Diagnosis> {
@@ -148,15 +146,15 @@ impl Doctor {
         let motion = checks::motion::check(declared, &movement, report);
         checks::motion::check_leak(declared, records, &movement, report);
         let jitter = checks::jitter::check(records, &movement, report);
-        checks::exposure::check(records, report);
 
         // The rest goes by motion and jitter as they should have been, so one mistake is one finding.
         let reprojection = Reprojection::new(records, &movement, motion, jitter);
         let reading = checks::depth::check(&self.info, records, &reprojection, report);
-        let steps = reprojection.some_steps(CAMERA_FRAMES).into_iter();
-        let cameras: Vec<_> = steps
+        let cameras: Vec<_> = reprojection
+            .steps()
             .filter_map(|step| CameraMotion::fit(step, reading))
             .collect();
+        checks::exposure::check(records, reading, report);
         checks::sky::check(&cameras, report);
         checks::objects::check(&reprojection, &cameras, reading, report);
         checks::textures::check_mip_bias(records, declared.output_size, reading, report);

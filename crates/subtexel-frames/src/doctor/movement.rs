@@ -18,8 +18,10 @@ const REACH_PIXELS: f64 = 0.2;
 const MIN_NEAR_SHARE: f64 = 0.15;
 /// Aliasing biases the shifts by about this much, however well they fit a line.
 const MIN_SHIFT_ERROR_PIXELS: f64 = 0.01;
+/// Added to every variance, in squared pixels, so that one crisp screen does not outweigh the rest.
+const LEVELLING: f64 = 0.03;
 /// A frame whose tracks agree less than this is a cut, or too fast to follow.
-const MIN_AGREEMENT: f64 = 0.4;
+const MIN_AGREEMENT: f64 = 0.33;
 
 /// How the declared values relate to the picture.
 pub struct Movement {
@@ -134,7 +136,7 @@ fn common_shift(record: &Record, gains: [f64; 2], leak: [f64; 2]) -> Option<[f64
             let motion = gains[axis] * (sample.motion[axis] - leak[axis]);
             let doubt =
                 (gains[axis] * sample.motion_spread[axis]).hypot(MIN_RELATIVE_ERROR * motion);
-            let variance = gain::variance(sample, axis) + doubt * doubt;
+            let variance = gain::variance(sample, axis) + doubt * doubt + LEVELLING;
             (
                 f64::from(sample.track.shift[axis]) - motion,
                 variance.recip(),

@@ -14,9 +14,9 @@ pub const LONG_SPAN: usize = 6;
 /// That is done where most patches shift by less than this, jitter included.
 const SLOW_PIXELS: f64 = 2.0;
 /// The pyramid's top has a shorter side under twice this.
-const MIN_TOP_SIDE: usize = 20;
-/// How far the top is searched, in its pixels: about a sixth of the picture's height.
-const SEARCH_RADIUS: i32 = 4;
+const MIN_TOP_SIDE: usize = 18;
+/// How far the top is searched, in its pixels: at least a fifth of the picture's height.
+const SEARCH_RADIUS: i32 = 7;
 const MAX_PATCHES: usize = 3000;
 /// Pixels between patches at full size, and above it.
 const MIN_SPACING: [usize; 2] = [6, 5];

@@ -11,7 +11,7 @@ use crate::manifest::{DepthKind, SequenceInfo};
 
 const FRAMES_SAMPLED: usize = 6;
 const CELLS_SAMPLED: usize = 2000;
-/// Votes needed for a verdict. Occlusion has 3, the sky and distances past 1 have 2 each.
+/// Votes needed for a verdict. Occlusion has 3, and every other sign 2.
 const VERDICT: i32 = 2;
 const MIN_SKY_SHARE: f64 = 0.005;
 /// In perspective, device depth this close to an end of its range is ten near planes away.
@@ -69,10 +69,12 @@ pub fn check(
     } else if low < high {
         signs.push((2 * sky_end(&depths), "the depth of the sky"));
         let crowding = crowded_end(&depths);
-        let (ground, perspective) = (ground(grids()), i32::from(info.camera.is_some()));
         // An orthographic camera with a distant far plane crowds its near end.
-        let trust = if crowding == ground { 2 } else { perspective };
-        signs.push((crowding * trust, "how the values crowd toward the distance"));
+        let is_perspective = info.camera.is_some() || crowding == ground(grids());
+        signs.push((
+            2 * crowding * i32::from(is_perspective),
+            "how the values crowd toward the distance",
+        ));
     }
     if std::env::var_os("DOC_DEBUG").is_some() {
         eprintln!(
@@ -152,7 +154,9 @@ fn ground<'a>(grids: impl Iterator<Item = &'a Grid>) -> i32 {
     let (mut rising, mut falling) = (0, 0);
     for grid in grids {
         for cell in grid.some_cells(CELLS_SAMPLED) {
-            let below = grid.depth.get(cell + grid.size[0]);
+            let below = grid
+                .depth
+                .get(cell + grid.size[1].div_ceil(4) * grid.size[0]);
             rising += usize::from(below.is_some_and(|&below| below > grid.depth[cell]));
             falling += usize::from(below.is_some_and(|&below| below < grid.depth[cell]));
         }

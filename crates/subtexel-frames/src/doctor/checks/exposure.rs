@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use crate::doctor::evidence::{Record, Sample};
+use super::depth::Reading;
+use crate::doctor::evidence::{Grid, Record, Sample};
 use crate::doctor::report::{Code, Diagnosis, number};
 use crate::doctor::statistics::{median, quantile};
 
@@ -14,6 +15,10 @@ const MIN_CHANGE: f64 = 0.04;
 const SPANS: [usize; 3] = [1, 4, 10];
 /// How far a part of the picture may stray, as a share of the change.
 const EVENNESS: f64 = 0.15;
+/// The same over all the frames that change.
+const LAG: f64 = 0.1;
+const SKY_CELLS: usize = 3000;
+const MIN_SKY_CELLS: usize = 20;
 /// How many times noisier than the calmer frames one may be.
 const NOISE_RANGE: f64 = 1.5;
 /// The left and right of the picture, its top and bottom, and its dark and bright parts.
@@ -31,7 +36,7 @@ struct Change {
 }
 
 /// Reports on pre-exposure.
-pub fn check(records: &[Record], report: &mut Diagnosis) {
+pub fn check(records: &[Record], reading: Reading, report: &mut Diagnosis) {
     let followed = (1..records.len()).filter(|&frame| records[frame].is_tracked());
     let steps: Vec<_> = followed
         .filter_map(|frame| Change::of(records, frame))
@@ -62,6 +67,10 @@ pub fn check(records: &[Record], report: &mut Diagnosis) {
     let Some(worst) = SPANS.into_iter().find_map(worst_over) else {
         return;
     };
+    // A lamp does not set pre_exposure, but where that stays put, the light may have changed.
+    if worst.declared.abs() < 0.5 * MIN_CHANGE && is_lighting(&steps, &worst, records, reading) {
+        return;
+    }
     let [measured, declared] = [worst.measured, worst.declared].map(|log| number(log.exp()));
     let (first, last) = (worst.frames.start - 1, worst.frames.end - 1);
     let evidence = format!(
@@ -69,6 +78,59 @@ pub fn check(records: &[Record], report: &mut Diagnosis) {
          {measured}, and pre_exposure by {declared}."
     );
     report.find(Code::PreExposure, evidence, fix(&steps));
+}
+
+/// Whether a part of the picture, or the sky, lags behind in the frames that change like `worst`.
+/// Many frames together show what the noise of each hides.
+fn is_lighting(steps: &[Change], worst: &Change, records: &[Record], reading: Reading) -> bool {
+    let rate = worst.excess().abs() / worst.frames.len() as f64;
+    let changing = || steps.iter().filter(|step| step.excess().abs() > 0.5 * rate);
+    let share = |part: &dyn Fn(&Change) -> Option<f64>| {
+        let products = changing()
+            .filter_map(|step| Some((part(step)? * step.measured, step.measured.powi(2))));
+        let (sum, total) =
+            products.fold((0.0, 0.0), |sums, next| (sums.0 + next.0, sums.1 + next.1));
+        if total > 0.0 { sum / total } else { 1.0 }
+    };
+    let sky = |step: &Change| {
+        sky_brightening(
+            &records[step.frames.start - 1],
+            &records[step.frames.start],
+            reading,
+        )
+    };
+    if std::env::var_os("DOC_DEBUG").is_some() {
+        eprintln!(
+            "  shares {:.2?} sky {:.2}",
+            (0..PARTS)
+                .map(|part| share(&|step| Some(step.parts[part])))
+                .collect::<Vec<_>>(),
+            share(&sky)
+        );
+    }
+    share(&sky) < 0.5 || (0..PARTS).any(|part| share(&|step| Some(step.parts[part])) < 1.0 - LAG)
+}
+
+/// The change in log brightness of the open sky, which is smooth enough to compare in place.
+fn sky_brightening(previous: &Record, current: &Record, reading: Reading) -> Option<f64> {
+    let luma = |grid: &Grid, position| {
+        let cell = grid.cell(position, 1)?;
+        let is_open = (grid.around(cell, 1)).all(|cell| reading.nearness(grid.depth[cell]) == 0.0);
+        is_open.then(|| grid.luma.at(cell % grid.size[0], cell / grid.size[0]))
+    };
+    let change = |cell| {
+        let position = current.grid.position(cell);
+        let now = luma(&current.grid, position)?;
+        Some(f64::from(
+            now - luma(&previous.grid, previous.place_of(position, current))?,
+        ))
+    };
+    let changes: Vec<_> = current
+        .grid
+        .some_cells(SKY_CELLS)
+        .filter_map(change)
+        .collect();
+    (changes.len() >= MIN_SKY_CELLS).then(|| median(changes))?
 }
 
 /// The advice for whichever mistake leaves the least unexplained.

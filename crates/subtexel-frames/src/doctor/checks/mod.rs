@@ -5,6 +5,7 @@ pub mod exposure;
 pub mod jitter;
 pub mod motion;
 pub mod objects;
+mod outlines;
 pub mod sky;
 pub mod textures;
 pub mod values;

@@ -1,35 +1,36 @@
 //! Objects without motion of their own.
 //!
 //! Shadows, particles and scrolling textures also move against their vectors, but leave depth
-//! alone. So this follows solid surfaces back through the depth buffers. With the right motion a
-//! surface is found again, or is hidden by something nearer; it is never simply absent. Ground
-//! and walls have no outline to lose, but show it by following the camera with no motion.
+//! alone. So each of the three signs here rests on depth, or on the camera.
 
 use super::depth::Reading;
+use super::outlines;
 use crate::doctor::camera::CameraMotion;
-use crate::doctor::evidence::Grid;
-use crate::doctor::plane::PATCH;
+use crate::doctor::evidence::Sample;
 use crate::doctor::report::{Code, Diagnosis};
 use crate::doctor::reprojection::{Reprojection, Step};
 use crate::doctor::statistics::{distance, length};
 
-const STARTS: usize = 6;
-const CELLS_PER_START: usize = 30_000;
-/// Slow objects take many frames to leave their outline.
-const MAX_FRAMES_FOLLOWED: usize = 16;
-/// Distances within this factor belong to one surface.
-const SAME_SURFACE: f32 = 1.08;
-/// What is this many times farther is something else.
-const BEHIND: f32 = 1.2;
-/// For how many frames in a row a surface must be absent.
-const MIN_ABSENCES: usize = 4;
-const MIN_LOST: usize = 12;
-/// Patches that the camera moves less than this many pixels are not asked.
-const MIN_CAMERA_PIXELS: f64 = 0.4;
+/// Patches that the camera moves less than this many pixels are not asked whether they follow it.
+const MIN_CAMERA_PIXELS: f64 = 0.25;
 const MIN_FOLLOWERS: usize = 16;
+/// How far a patch must be from where its motion says, in pixels, beyond a share of that motion.
+const STRAY_PIXELS: f64 = 0.5;
+const STRAY_SHARE_OF_MOTION: f64 = 0.1;
+/// Depth is compared this many cells to each side of a patch's centre.
+const DEPTH_RADIUS: usize = 3;
+/// Relative differences in depth count up to this, which is an edge.
+const EDGE: f32 = 0.1;
+/// The declared motion must miss this many cells' worth of edges, and twice what the track does.
+const MIN_EDGES_MISSED: f32 = 3.0;
+/// For how many frames in a row a patch must stray the same way. Moiré does not.
+const MIN_RUN: usize = 5;
+/// How much its excess may change from frame to frame, as a share.
+const LIKENESS: f64 = 0.35;
+const MIN_STRAYS: usize = 30;
 
 /// A frame, and a position in it.
-type Place = (usize, [f32; 2]);
+pub type Place = (usize, [f32; 2]);
 
 /// Reports objects without motion.
 pub fn check(
@@ -38,7 +39,9 @@ pub fn check(
     reading: Reading,
     report: &mut Diagnosis,
 ) {
-    let places = lost_surfaces(reprojection, reading).or_else(|| followers(cameras));
+    let places = (outlines::lost(reprojection, cameras, reading))
+        .or_else(|| followers(cameras))
+        .or_else(|| strays(reprojection, reading));
     let Some(mut places) = places else {
         return;
     };
@@ -46,7 +49,10 @@ pub fn check(
     let (frame, [x, y]) = places[places.len() / 2];
     report.find(
         Code::MotionMissingObjects,
-        format!("Solid objects move, and their motion does not follow them, as at ({x}, {y}) of frame {frame}."),
+        format!(
+            "Solid objects move, and their motion does not follow them, as at ({x}, {y}) of frame \
+             {frame}."
+        ),
         "Write motion for everything that writes depth, from the previous camera and the object's \
          previous transform, skinning and vertex animation. If they have some, check its sign and \
          unit on a capture of a turning camera.",
@@ -58,21 +64,17 @@ fn followers(cameras: &[CameraMotion]) -> Option<Vec<Place>> {
     let (mut places, mut asked) = (Vec::new(), 0);
     for camera in cameras {
         let (step, grid) = (camera.step, &camera.step.current.grid);
-        for sample in &step.current.samples {
-            let position = sample.track.corner.map(|at| (at + PATCH / 2) as f32);
-            let is_unwritten = |&cell: &usize| {
-                !step.has_motion(sample.motion.map(|part| part as f32))
-                    && !camera.is_sky(grid.depth[cell])
-            };
-            let expected = grid
-                .cell(position, 0)
-                .filter(is_unwritten)
-                .map(|cell| camera.at(cell));
+        let unwritten =
+            (step.current.samples.iter()).filter(|sample| !step.has_motion(sample.declared()));
+        for sample in unwritten {
+            let cell =
+                (grid.cell(sample.centre(), 0)).filter(|&cell| !camera.is_sky(grid.depth[cell]));
+            let expected = cell.map(|cell| camera.at(cell));
             if let Some(expected) = expected.filter(|&motion| length(motion) > MIN_CAMERA_PIXELS) {
                 asked += 1;
                 let measured = step.measured(&sample.track);
                 if distance(measured, expected) < length(measured).min(length(expected)) {
-                    places.push((step.frame, position));
+                    places.push((step.frame, sample.centre()));
                 }
             }
         }
@@ -83,91 +85,75 @@ fn followers(cameras: &[CameraMotion]) -> Option<Vec<Place>> {
     (places.len() >= MIN_FOLLOWERS.max(asked / 2)).then_some(places)
 }
 
-/// Surfaces whose motion leads to something behind them.
-fn lost_surfaces(reprojection: &Reprojection, reading: Reading) -> Option<Vec<Place>> {
-    let lost_from = |start: &Step| -> Vec<Place> {
-        let grid = &start.current.grid;
-        (grid.some_cells(CELLS_PER_START))
-            .filter(|&cell| is_solid_near_edge(grid, cell, reading))
-            .filter(|&cell| is_lost(reprojection, start, cell, reading))
-            .map(|cell| (start.frame, grid.position(cell)))
-            .collect()
-    };
-    let mut lost: Vec<_> = reprojection
-        .some_steps(STARTS)
-        .into_iter()
-        .map(lost_from)
+/// A patch that moved otherwise than its motion says, and its depth with it.
+struct Stray {
+    centre: [f32; 2],
+    /// Where it was in the frame before.
+    source: [f32; 2],
+    /// Its measured motion, minus the declared one.
+    excess: [f32; 2],
+    /// For how many frames in a row it has done so.
+    run: usize,
+}
+
+/// Patches whose colour and depth keep moving together, away from their motion. This finds
+/// things that are too ragged to follow by their outlines.
+fn strays(reprojection: &Reprojection, reading: Reading) -> Option<Vec<Place>> {
+    let (mut places, mut before) = (Vec::new(), Vec::<Stray>::new());
+    for step in reprojection.steps() {
+        let samples = step.current.samples.iter();
+        let mut strays: Vec<_> = (samples
+            .filter_map(|sample| Stray::of(sample, step, reprojection.doubt, reading)))
         .collect();
+        // Patches lie about this far apart.
+        let reach = 0.07 * f64::from(step.current.sampling.size[1]);
+        for stray in &mut strays {
+            let earlier = before.iter().filter(|other| {
+                distance(other.centre, stray.source) < reach
+                    && distance(other.excess, stray.excess) < LIKENESS * length(stray.excess)
+            });
+            stray.run += earlier.map(|other| other.run).max().unwrap_or(0);
+            places.extend((stray.run >= MIN_RUN).then_some((step.frame, stray.centre)));
+        }
+        before = strays;
+    }
     if std::env::var_os("DOC_DEBUG").is_some() {
         eprintln!(
-            "  lost {:?} {:?}",
-            lost.iter().map(Vec::len).collect::<Vec<_>>(),
-            lost.iter()
-                .filter_map(|l| l.get(l.len() / 2))
-                .collect::<Vec<_>>()
+            "  strays {} {:?}",
+            places.len(),
+            places.get(places.len() / 2)
         );
     }
-    lost.retain(|places| places.len() >= MIN_LOST);
-    (lost.len() >= 2).then(|| lost.concat())
+    (places.len() >= MIN_STRAYS).then_some(places)
 }
 
-/// Whether a cell is amid one surface, with something well behind it close by.
-fn is_solid_near_edge(grid: &Grid, cell: usize, reading: Reading) -> bool {
-    const REACH: usize = 4;
-    let nearness = |cell: usize| reading.nearness(grid.depth[cell]);
-    if grid.cell(grid.position(cell), REACH).is_none() {
-        return false;
-    }
-    let own = nearness(cell);
-    let strides = [REACH / 2, REACH]
-        .into_iter()
-        .flat_map(|reach| [reach, reach * grid.size[0]]);
-    let mut nearby = strides.flat_map(|stride| [cell - stride, cell + stride]);
-    nearby.any(|other| BEHIND * nearness(other) < own)
-        && grid
-            .around(cell, 1)
-            .all(|other| is_same(nearness(other), own))
-}
-
-#[inline]
-fn is_same(a: f32, b: f32) -> bool {
-    a < SAME_SURFACE * b && b < SAME_SURFACE * a
-}
-
-fn is_lost(reprojection: &Reprojection, start: &Step, cell: usize, reading: Reading) -> bool {
-    let mut position = start.current.grid.position(cell);
-    let mut own = reading.nearness(start.current.grid.depth[cell]);
-    let mut motion = start.motion(start.current.grid.motion[cell]);
-    let (mut doubt, mut absences) = (0.0, 0);
-    let steps = std::iter::successors(Some(start), |step| reprojection.before(step));
-    for step in steps.take(MAX_FRAMES_FOLLOWED) {
-        let before = &step.previous.grid;
-        let nearness = |cell: usize| reading.nearness(before.depth[cell]);
-        position = step.source(position, motion);
-        doubt += reprojection.doubt * length(motion);
-        let Some(centre) = before
-            .cell(position, 1)
-            .filter(|_| doubt < before.step as f64)
-        else {
-            break;
-        };
-        let mut candidates = [centre].into_iter().chain(before.around(centre, 1));
-        if let Some(found) = candidates.find(|&other| is_same(nearness(other), own)) {
-            // What comes and goes is a fine pattern beating against the pixels.
-            if absences > 0 {
-                return false;
-            }
-            own = nearness(found);
-            motion = (reprojection.before(step))
-                .map_or(motion, |next| next.motion(before.motion[found]));
-        } else if before
-            .around(centre, 1)
-            .all(|other| BEHIND * nearness(other) < own)
-        {
-            absences += 1;
-        } else {
-            break;
+impl Stray {
+    fn of(sample: &Sample, step: &Step, doubt: f64, reading: Reading) -> Option<Self> {
+        let (declared, measured) = (step.motion(sample.declared()), step.measured(&sample.track));
+        let leeway = STRAY_PIXELS + (STRAY_SHARE_OF_MOTION + doubt) * length(declared);
+        // A patch that holds two movements may follow either.
+        let spread = length(step.scaled(sample.motion_spread.map(|part| part as f32)));
+        if distance(declared, measured) < leeway + 3.0 * spread {
+            return None;
         }
+        let (now, before) = (&step.current.grid, &step.previous.grid);
+        let (mut missed_as_declared, mut missed_as_measured) = (0.0, 0.0);
+        for cell in now.around(now.cell(sample.centre(), DEPTH_RADIUS)?, DEPTH_RADIUS) {
+            let own = reading.nearness(now.depth[cell]);
+            let miss = |motion| {
+                let source = before.cell(step.source(now.position(cell), motion), 0)?;
+                let other = reading.nearness(before.depth[source]);
+                Some(((own - other).abs() / (EDGE * own.max(other) + f32::MIN_POSITIVE)).min(1.0))
+            };
+            missed_as_declared += miss(step.motion(now.motion[cell]))?;
+            missed_as_measured += miss(measured)?;
+        }
+        let is_solid = missed_as_declared > MIN_EDGES_MISSED.max(2.0 * missed_as_measured);
+        is_solid.then(|| Self {
+            centre: sample.centre(),
+            source: step.source(sample.centre(), measured),
+            excess: [0, 1].map(|axis| measured[axis] - declared[axis]),
+            run: 1,
+        })
     }
-    absences >= MIN_ABSENCES
 }

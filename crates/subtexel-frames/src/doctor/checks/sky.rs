@@ -6,8 +6,9 @@
 use crate::doctor::camera::CameraMotion;
 use crate::doctor::evidence::Grid;
 use crate::doctor::report::{Code, Diagnosis, NextCapture, number};
-use crate::doctor::statistics::{length, median, quantile, rms};
+use crate::doctor::statistics::{length, median, quantile, rms, spread_out};
 
+const FRAMES_SAMPLED: usize = 12;
 const CELLS_COMPARED: usize = 4000;
 const MIN_CELLS: usize = 12;
 /// A sky that moves less, in pixels a frame, loses little without motion.
@@ -32,7 +33,9 @@ enum Verdict {
 
 /// Reports a sky without motion.
 pub fn check(cameras: &[CameraMotion], report: &mut Diagnosis) {
-    let verdicts: Vec<_> = cameras.iter().filter_map(judge).collect();
+    let verdicts: Vec<_> = spread_out(cameras, FRAMES_SAMPLED)
+        .filter_map(judge)
+        .collect();
     let speeds = |kind| {
         (verdicts.iter())
             .filter(move |&&(verdict, _)| verdict == kind)

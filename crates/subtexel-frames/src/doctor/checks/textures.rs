@@ -62,7 +62,7 @@ pub fn check_unmasked(reprojection: &Reprojection, report: &mut Diagnosis) {
     let (mut strays, mut total) = (0, 0);
     for step in reprojection.steps() {
         let is_stray = |sample: &&Sample| {
-            let motion = step.motion(sample.motion.map(|part| part as f32));
+            let motion = step.motion(sample.declared());
             let miss = distance(step.measured(&sample.track), motion);
             sample.is_surface && miss > STRAY_PIXELS + STRAY_SHARE_OF_MOTION * length(motion)
         };
