@@ -28,6 +28,8 @@ const MIN_RUN: usize = 5;
 /// How much its excess may change from frame to frame, as a share.
 const LIKENESS: f64 = 0.35;
 const MIN_STRAYS: usize = 30;
+/// Chance gives a few among many patches.
+const SAMPLES_PER_STRAY: usize = 200;
 
 /// A frame, and a position in it.
 pub type Place = (usize, [f32; 2]);
@@ -124,7 +126,8 @@ fn strays(reprojection: &Reprojection, reading: Reading) -> Option<Vec<Place>> {
             places.get(places.len() / 2)
         );
     }
-    (places.len() >= MIN_STRAYS).then_some(places)
+    let samples: usize = (reprojection.steps().map(|step| step.current.samples.len())).sum();
+    (places.len() >= MIN_STRAYS.max(samples / SAMPLES_PER_STRAY)).then_some(places)
 }
 
 impl Stray {

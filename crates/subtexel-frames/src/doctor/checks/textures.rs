@@ -8,7 +8,7 @@ use crate::doctor::statistics::{distance, length, quantile};
 
 const MIN_SURFACE_SAMPLES: usize = 50;
 /// Even the sharpest tenth of the distant surfaces has less fine detail than this without a mip bias.
-const SOFT: f64 = 2.1;
+const SOFT: f64 = 1.8;
 /// How far, in pixels, a patch must be from where its motion says, beyond a share of that motion.
 const STRAY_PIXELS: f64 = 1.0;
 const STRAY_SHARE_OF_MOTION: f64 = 0.25;
