@@ -12,6 +12,12 @@ const MASKED: f32 = 0.2;
 /// How far depth may bend over a patch, as a share of its range: on one surface, and on a flat one.
 const MAX_BEND: f32 = 0.5;
 const FLAT_BEND: f32 = 0.1;
+/// No track is better than this, in squared pixels.
+const MIN_VARIANCE: f64 = 0.005;
+/// Nor better than this share of its length, which keeps a few fast ones from deciding alone.
+const MIN_RELATIVE_ERROR: f64 = 0.04;
+/// Jitter alone cannot move a patch this many pixels.
+pub const MAX_JITTER_PIXELS: f64 = 1.3;
 /// Fewer tracks say nothing about a frame.
 pub const MIN_SAMPLES: usize = 12;
 
@@ -131,6 +137,16 @@ impl Record {
 }
 
 impl Sample {
+    /// The variance of the track's shift on one axis.
+    pub fn variance(&self, axis: usize) -> f64 {
+        f64::from(self.track.variance[axis]) + MIN_VARIANCE
+    }
+
+    /// How far the declared `motion` of an axis may be from what the patch did, in its unit.
+    pub fn motion_doubt(&self, axis: usize, motion: f64) -> f64 {
+        self.motion_spread[axis].hypot(MIN_RELATIVE_ERROR * motion)
+    }
+
     pub fn centre(&self) -> [f32; 2] {
         self.track.corner.map(|at| (at + PATCH / 2) as f32)
     }

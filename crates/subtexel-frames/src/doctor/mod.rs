@@ -12,6 +12,7 @@
 
 mod camera;
 mod checks;
+mod equations;
 mod evidence;
 mod gain;
 mod leak;

@@ -1,7 +1,7 @@
 //! The measured movement, explained by the declared motion and jitter.
 
-use super::evidence::{MIN_SAMPLES, Record, Sample, Timing};
-use super::gain::{self, MAX_JITTER_PIXELS, MIN_RELATIVE_ERROR};
+use super::evidence::{MAX_JITTER_PIXELS, MIN_SAMPLES, Record, Sample, Timing};
+use super::gain;
 use super::leak::Leak;
 use super::statistics::{Estimate, Line, agreement, median, rms};
 
@@ -12,6 +12,10 @@ pub const SURE: f64 = 5.0;
 pub const SHAKING_PIXELS: f64 = 0.2;
 /// Less jitter than this in the motion does no harm, in the same measure.
 const MIN_LEAK_PIXELS: f64 = 0.1;
+/// A leak must be this many standard errors from none on each axis.
+const LEAST_LEAK: f64 = 2.0;
+/// Past this many, the motion holds nothing else.
+const PURE_LEAK: f64 = 50.0;
 /// How far from its frame's common shift a track may be, in pixels.
 const REACH_PIXELS: f64 = 0.2;
 /// The shift is looked for within a pixel if at least this share of the tracks is there.
@@ -89,12 +93,13 @@ impl Movement {
         [0, 1].into_iter().all(|axis| {
             let line = leak.lines[axis];
             // With nothing but jitter in it, the motion may be in a unit as large as the picture.
-            let is_pure = !shows_unit && line.slope.significance() > 50.0;
+            let is_pure = !shows_unit && line.slope.significance() > PURE_LEAK;
             let unit = match is_pure {
                 true => f64::from(records[0].sampling.size[axis]),
                 false => self.likely_gains()[axis].abs(),
             };
-            unit * leak.size(records, axis) > MIN_LEAK_PIXELS && line.slope.significance() > 2.0
+            unit * leak.size(records, axis) > MIN_LEAK_PIXELS
+                && line.slope.significance() > LEAST_LEAK
         })
     }
 
@@ -125,6 +130,7 @@ impl Movement {
     }
 }
 
+/// The shift that most tracks of a frame have beyond their motion.
 fn common_shift(record: &Record, gains: [f64; 2], leak: [f64; 2]) -> Option<[f64; 2]> {
     let mut samples: Vec<_> = record.samples_with_motion().collect();
     if samples.len() < MIN_SAMPLES.max(record.samples.len() / 2) {
@@ -133,13 +139,12 @@ fn common_shift(record: &Record, gains: [f64; 2], leak: [f64; 2]) -> Option<[f64
     // For each axis, what the motion leaves of a track's shift, and the weight of that.
     let rest = |sample: &Sample| {
         [0, 1].map(|axis| {
-            let motion = gains[axis] * (sample.motion[axis] - leak[axis]);
-            let doubt =
-                (gains[axis] * sample.motion_spread[axis]).hypot(MIN_RELATIVE_ERROR * motion);
-            let variance = gain::variance(sample, axis) + doubt * doubt + LEVELLING;
+            let declared = sample.motion[axis] - leak[axis];
+            let doubt = gains[axis] * sample.motion_doubt(axis, declared);
+            let rest = f64::from(sample.track.shift[axis]) - gains[axis] * declared;
             (
-                f64::from(sample.track.shift[axis]) - motion,
-                variance.recip(),
+                rest,
+                (sample.variance(axis) + doubt * doubt + LEVELLING).recip(),
             )
         })
     };

@@ -15,6 +15,10 @@ const SCALE_SURENESS: f64 = 2.0;
 const STEADY_PIXELS: f64 = 0.07;
 /// How many times better another timing must fit than the declared one.
 const TIMING_ADVANTAGE: f64 = 2.0;
+/// How much a picture shakes whose jitter covers the pixel.
+const USUAL_SHAKING: std::ops::Range<f64> = 0.33..0.7;
+/// How far a measured factor may be from a usual one to be taken for it.
+const UNIT_TOLERANCE: f64 = 0.15;
 const MAX_JITTER: f32 = 0.501;
 const PROJECTION: &str =
     "subtexel::jitter_projection adds (2x / width, -2y / height) * w to clip space";
@@ -198,8 +202,9 @@ fn report_timing(timing: Timing, report: &mut Diagnosis) {
 fn scale_fix(records: &[Record], lines: [Line; 2], shaking: [f64; 2]) -> String {
     let factors = lines.map(|line| line.slope.value.abs());
     let size = records[0].sampling.size.map(f64::from);
-    let is_about =
-        |other: [f64; 2]| (0..2).all(|axis| (factors[axis] / other[axis] - 1.0).abs() < 0.15);
+    let is_about = |other: [f64; 2]| {
+        (0..2).all(|axis| (factors[axis] / other[axis] - 1.0).abs() < UNIT_TOLERANCE)
+    };
     let known = [
         ([0.5; 2], ""),
         ([2.0; 2], ""),
@@ -209,7 +214,7 @@ fn scale_fix(records: &[Record], lines: [Line; 2], shaking: [f64; 2]) -> String 
     let known = known.into_iter().find(|&(other, _)| is_about(other));
     let (factors, cause) = known.unwrap_or((factors, ""));
     // A picture that shakes as the usual sequences would was drawn right.
-    if shaking.iter().all(|amount| (0.33..0.7).contains(amount)) {
+    if shaking.iter().all(|amount| USUAL_SHAKING.contains(amount)) {
         let factors = pair(factors);
         format!(
             "Multiply Frame::jitter (jitter in sequence.json) by {factors}{cause}: it must be in render pixels."

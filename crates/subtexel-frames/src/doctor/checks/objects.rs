@@ -17,6 +17,8 @@ const MIN_FOLLOWERS: usize = 16;
 /// How far a patch must be from where its motion says, in pixels, beyond a share of that motion.
 const STRAY_PIXELS: f64 = 0.5;
 const STRAY_SHARE_OF_MOTION: f64 = 0.1;
+/// And beyond this many standard deviations of that motion over the patch.
+const SPREADS: f64 = 3.0;
 /// Depth is compared this many cells to each side of a patch's centre.
 const DEPTH_RADIUS: usize = 3;
 /// Relative differences in depth count up to this, which is an edge.
@@ -27,6 +29,8 @@ const MIN_EDGES_MISSED: f32 = 3.0;
 const MIN_RUN: usize = 5;
 /// How much its excess may change from frame to frame, as a share.
 const LIKENESS: f64 = 0.35;
+/// Patches this close, as a share of the picture's height, may show the same thing.
+const NEIGHBOURHOOD: f64 = 0.07;
 const MIN_STRAYS: usize = 30;
 /// Chance gives a few among many patches.
 const SAMPLES_PER_STRAY: usize = 200;
@@ -107,8 +111,7 @@ fn strays(reprojection: &Reprojection, reading: Reading) -> Option<Vec<Place>> {
         let mut strays: Vec<_> = (samples
             .filter_map(|sample| Stray::of(sample, step, reprojection.doubt, reading)))
         .collect();
-        // Patches lie about this far apart.
-        let reach = 0.07 * f64::from(step.current.sampling.size[1]);
+        let reach = NEIGHBOURHOOD * f64::from(step.current.sampling.size[1]);
         for stray in &mut strays {
             let earlier = before.iter().filter(|other| {
                 distance(other.centre, stray.source) < reach
@@ -136,7 +139,7 @@ impl Stray {
         let leeway = STRAY_PIXELS + (STRAY_SHARE_OF_MOTION + doubt) * length(declared);
         // A patch that holds two movements may follow either.
         let spread = length(step.scaled(sample.motion_spread.map(|part| part as f32)));
-        if distance(declared, measured) < leeway + 3.0 * spread {
+        if distance(declared, measured) < leeway + SPREADS * spread {
             return None;
         }
         let (now, before) = (&step.current.grid, &step.previous.grid);
