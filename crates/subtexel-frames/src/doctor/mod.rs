@@ -114,36 +114,6 @@ impl Doctor {
         };
         self.bad_values.check(report);
         let movement = Movement::explain(records);
-        if std::env::var_os("DOC_DEBUG").is_some() {
-            eprintln!(
-                "  n {} frames {} gains {:.3?} leak {:.3?}\n  jit {:.3?}",
-                records.iter().map(|r| r.samples.len()).sum::<usize>() / records.len(),
-                movement.shifts.iter().flatten().count(),
-                movement.gains.map(|g| (g.value, g.error)),
-                leak::Leak::suspect(records)
-                    .map(|l| (l.form, l.lines.map(|l| (l.slope.value, l.slope.error)))),
-                movement
-                    .jitter_lines(records, evidence::Timing::OnTime)
-                    .map(|l| (l.slope.value, l.slope.error, l.scatter))
-            );
-        }
-        if std::env::var_os("DOC_DUMP").is_some() {
-            for (i, r) in records.iter().enumerate() {
-                for s in &r.samples {
-                    let j = evidence::Timing::OnTime.shift(records, i).unwrap();
-                    eprintln!(
-                        "T {i} {} {} {} {} {} {} {}",
-                        s.track.corner[0],
-                        s.track.corner[1],
-                        s.track.shift[0] as f64 - j[0],
-                        s.track.shift[1] as f64 - j[1],
-                        s.motion[0],
-                        s.motion[1],
-                        s.track.variance[0]
-                    );
-                }
-            }
-        }
         let motion = checks::motion::check(declared, &movement, report);
         checks::motion::check_leak(declared, records, &movement, report);
         let jitter = checks::jitter::check(records, &movement, report);

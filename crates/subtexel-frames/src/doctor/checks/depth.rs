@@ -76,12 +76,6 @@ pub fn check(
             "how the values crowd toward the distance",
         ));
     }
-    if std::env::var_os("DOC_DEBUG").is_some() {
-        eprintln!(
-            "  depth {:?}",
-            signs.iter().map(|s| s.0).collect::<Vec<_>>()
-        );
-    }
     let votes: i32 = signs.iter().map(|(vote, _)| vote).sum();
     if votes.abs() < VERDICT {
         report.cannot_tell("the direction of depth", NextCapture::PureTranslation);
@@ -171,9 +165,6 @@ fn occlusion(reprojection: &Reprojection) -> i32 {
         count_occlusions(step, &mut wins);
     }
     let [smaller, greater] = wins;
-    if std::env::var_os("DOC_DEBUG").is_some() {
-        eprintln!("  occl {wins:?}");
-    }
     let needed = (OCCLUSION_MAJORITY * (smaller + greater) as f64).max(MIN_OCCLUSIONS as f64);
     i32::from(greater as f64 >= needed) - i32::from(smaller as f64 >= needed)
 }

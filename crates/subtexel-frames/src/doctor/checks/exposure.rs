@@ -51,19 +51,6 @@ pub fn check(records: &[Record], reading: Reading, report: &mut Diagnosis) {
         let faults = sums.filter(|sum| sum.is_fault(noise));
         faults.max_by(|a, b| a.excess().abs().total_cmp(&b.excess().abs()))
     };
-    if std::env::var_os("DOC_DEBUG").is_some() {
-        for s in &steps {
-            if s.excess().abs() > 0.02 {
-                eprintln!(
-                    "  exposure {:?} {:.3} {:.3?} spread {:.3} noise {noise:.3}",
-                    s.frames,
-                    s.excess(),
-                    s.parts,
-                    s.spread
-                );
-            }
-        }
-    }
     let Some(worst) = SPANS.into_iter().find_map(worst_over) else {
         return;
     };
@@ -99,15 +86,6 @@ fn is_lighting(steps: &[Change], worst: &Change, records: &[Record], reading: Re
             reading,
         )
     };
-    if std::env::var_os("DOC_DEBUG").is_some() {
-        eprintln!(
-            "  shares {:.2?} sky {:.2}",
-            (0..PARTS)
-                .map(|part| share(&|step| Some(step.parts[part])))
-                .collect::<Vec<_>>(),
-            share(&sky)
-        );
-    }
     share(&sky) < 0.5 || (0..PARTS).any(|part| share(&|step| Some(step.parts[part])) < 1.0 - LAG)
 }
 

@@ -85,9 +85,6 @@ fn followers(cameras: &[CameraMotion]) -> Option<Vec<Place>> {
             }
         }
     }
-    if std::env::var_os("DOC_DEBUG").is_some() {
-        eprintln!("  followers {} of {asked}", places.len());
-    }
     (places.len() >= MIN_FOLLOWERS.max(asked / 2)).then_some(places)
 }
 
@@ -121,13 +118,6 @@ fn strays(reprojection: &Reprojection, reading: Reading) -> Option<Vec<Place>> {
             places.extend((stray.run >= MIN_RUN).then_some((step.frame, stray.centre)));
         }
         before = strays;
-    }
-    if std::env::var_os("DOC_DEBUG").is_some() {
-        eprintln!(
-            "  strays {} {:?}",
-            places.len(),
-            places.get(places.len() / 2)
-        );
     }
     let samples: usize = (reprojection.steps().map(|step| step.current.samples.len())).sum();
     (places.len() >= MIN_STRAYS.max(samples / SAMPLES_PER_STRAY)).then_some(places)

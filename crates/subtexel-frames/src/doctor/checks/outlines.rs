@@ -68,9 +68,6 @@ pub fn lost(
     // An object that appears from nowhere is lost all in one frame, and one that moves over many.
     let mut losses: Vec<f64> = losses.into_values().collect();
     losses.sort_by(f64::total_cmp);
-    if std::env::var_os("DOC_DEBUG").is_some() {
-        eprintln!("  L{losses:.0?}");
-    }
     (losses.iter().rev().skip(SUDDEN_FRAMES).sum::<f64>() >= MIN_LOST).then_some(places)
 }
 

@@ -89,12 +89,6 @@ fn judge(camera: &CameraMotion) -> Option<(Verdict, f64)> {
         let limit = quantile(sizes(), 0.9).unwrap_or(0.0);
         rms(sizes().map(|size| size.min(limit))) + ROUNDING
     });
-    if std::env::var_os("DOC_DEBUG").is_some() {
-        eprintln!(
-            "  sky {speed:.2} n {} {standing:.6} {turning:.6}",
-            changes.len()
-        );
-    }
     let verdict = match changes.len() >= MIN_CELLS {
         true if turning < ADVANTAGE * standing => Verdict::Lacks,
         true if standing < ADVANTAGE * turning => Verdict::Right,

@@ -35,14 +35,6 @@ pub fn check_mip_bias(
     }
     surfaces.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let distant = &surfaces[..surfaces.len() / 3];
-    if std::env::var_os("DOC_MIP").is_some() {
-        eprintln!(
-            "MIP n {} {:.2?}",
-            distant.len(),
-            [0.25, 0.5, 0.75, 0.9]
-                .map(|q| quantile(distant.iter().map(|s| s[1]), q).unwrap_or(0.0))
-        );
-    }
     let sharpest = quantile(distant.iter().map(|&[_, fineness]| fineness), 0.9);
     if distant.len() >= MIN_SURFACE_SAMPLES && sharpest.is_some_and(|sharpest| sharpest < SOFT) {
         let bias = subtexel::mip_bias(records[0].sampling.size, output_size);
