@@ -158,6 +158,34 @@ fn a_still_capture_asks_for_a_turning_one() {
 }
 
 #[test]
+fn an_object_that_appears_is_right_and_one_that_slides_without_motion_is_not() {
+    let still = record(
+        &mut Recorder::new(&GPU),
+        Scene::showcase(0).still(0),
+        plain_settings(),
+    );
+    let with_box = |left_edge: fn(usize) -> Option<usize>| {
+        let mut capture = still.clone();
+        for (index, frame) in capture.frames.iter_mut().enumerate() {
+            let width = frame.size()[0] as usize;
+            let rows = left_edge(index)
+                .into_iter()
+                .flat_map(|left| (40..60).map(move |y| y * width + left));
+            for start in rows {
+                frame.depth[start..start + 20].fill(0.1);
+                frame.color.pixels[start..start + 20].fill([1.0; 4]);
+            }
+        }
+        codes(&capture.diagnose())
+    };
+    assert_eq!(with_box(|frame| (frame >= 7).then_some(80)), []);
+    assert_eq!(
+        with_box(|frame| Some(80 + frame)),
+        [Code::MotionMissingObjects]
+    );
+}
+
+#[test]
 fn a_missing_mip_bias_is_only_a_hint() {
     let diagnose = |mip_bias| {
         let settings = ClipSettings {
@@ -181,7 +209,7 @@ fn a_missing_mip_bias_is_only_a_hint() {
 /// A frame of stripes, in which `odd` stands for one value in `rarity`.
 fn junk_frame(size: [u32; 2], time: u32, odd: f32, rarity: u32) -> InputFrame {
     let value = |index: u32| match index.wrapping_mul(2_654_435_761) >> 8 {
-        hash if (hash + time) % rarity == 0 => odd,
+        hash if (hash + time).is_multiple_of(rarity) => odd,
         hash => (hash % 256) as f32 / 255.0,
     };
     let color = Picture::from_fn(size, |x, y| [value((x + time) / 3 + y / 3 * 99); 4]);

@@ -238,7 +238,7 @@ impl Fault {
             let multiply = |values: &mut [f32; 2], factors: [f32; 2]| {
                 *values = [values[0] * factors[0], values[1] * factors[1]];
             };
-            let pixels = frame.motion.iter_mut().enumerate();
+            let pixels = frame.motion.iter_mut();
             match self {
                 JitterNotApplied => {
                     if let Some(frames) = &healthy.unjittered {
@@ -255,20 +255,23 @@ impl Fault {
                 }
                 MotionHasJitter => {
                     let (before, now) = (true_jitter(index.saturating_sub(1)), true_jitter(index));
-                    pixels.for_each(|(_, motion)| {
+                    pixels.for_each(|motion| {
                         *motion = [0, 1].map(|axis| motion[axis] + before[axis] - now[axis])
                     });
                 }
-                SkyWithoutMotion => (pixels.filter(|&(pixel, _)| healthy.is_sky(index, pixel)))
-                    .for_each(|(_, motion)| *motion = [0.0; 2]),
+                SkyWithoutMotion => (pixels
+                    .enumerate()
+                    .filter(|&(pixel, _)| healthy.is_sky(index, pixel)))
+                .for_each(|(_, motion)| *motion = [0.0; 2]),
                 NearWithoutMotion => (pixels
+                    .enumerate()
                     .filter(|&(pixel, _)| is_near.as_ref().unwrap()(index, pixel)))
                 .for_each(|(_, motion)| *motion = [0.0; 2]),
                 MotionFlipped(axis) => frame.motion_scale[axis] *= -1.0,
                 MotionTimes(factor) => multiply(&mut frame.motion_scale, [factor; 2]),
-                MotionInUv => pixels.for_each(|(_, motion)| multiply(motion, size.map(f32::recip))),
+                MotionInUv => pixels.for_each(|motion| multiply(motion, size.map(f32::recip))),
                 MotionInNdcSize => {
-                    pixels.for_each(|(_, motion)| multiply(motion, size.map(|side| 2.0 / side)))
+                    pixels.for_each(|motion| multiply(motion, size.map(|side| 2.0 / side)))
                 }
                 MotionTimesSize => multiply(&mut frame.motion_scale, size),
                 JitterFlipped(axis) => frame.jitter[axis] *= -1.0,

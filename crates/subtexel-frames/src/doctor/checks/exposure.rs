@@ -17,10 +17,14 @@ const SPANS: [usize; 3] = [1, 4, 10];
 const EVENNESS: f64 = 0.15;
 /// The same over all the frames that change.
 const LAG: f64 = 0.1;
+/// The sky's change is measured more roughly.
+const SKY_LAG: f64 = 0.5;
 const SKY_CELLS: usize = 3000;
 const MIN_SKY_CELLS: usize = 20;
 /// How many times noisier than the calmer frames one may be.
 const NOISE_RANGE: f64 = 1.5;
+/// A particular mistake is named if it leaves under this share of the squared error.
+const SPECIFIC_ADVANTAGE: f64 = 0.3;
 /// The left and right of the picture, its top and bottom, and its dark and bright parts.
 const PARTS: usize = 6;
 
@@ -70,23 +74,24 @@ pub fn check(records: &[Record], reading: Reading, report: &mut Diagnosis) {
 /// Whether a part of the picture, or the sky, lags behind in the frames that change like `worst`.
 /// Many frames together show what the noise of each hides.
 fn is_lighting(steps: &[Change], worst: &Change, records: &[Record], reading: Reading) -> bool {
-    let rate = worst.excess().abs() / worst.frames.len() as f64;
-    let changing = || steps.iter().filter(|step| step.excess().abs() > 0.5 * rate);
+    let runs = steps.windows(worst.frames.len()).map(Change::sum);
+    let alike: Vec<_> = runs
+        .filter(|run| run.excess().abs() > 0.5 * worst.excess().abs())
+        .collect();
     let share = |part: &dyn Fn(&Change) -> Option<f64>| {
-        let products = changing()
-            .filter_map(|step| Some((part(step)? * step.measured, step.measured.powi(2))));
-        let (sum, total) =
-            products.fold((0.0, 0.0), |sums, next| (sums.0 + next.0, sums.1 + next.1));
-        if total > 0.0 { sum / total } else { 1.0 }
+        let (mut followed, mut total) = (0.0, 0.0);
+        for (run, part) in alike.iter().filter_map(|run| Some((run, part(run)?))) {
+            followed += part * run.measured;
+            total += run.measured * run.measured;
+        }
+        if total > 0.0 { followed / total } else { 1.0 }
     };
-    let sky = |step: &Change| {
-        sky_brightening(
-            &records[step.frames.start - 1],
-            &records[step.frames.start],
-            reading,
-        )
+    let sky = |run: &Change| {
+        let brightening = |frame| sky_brightening(&records[frame - 1], &records[frame], reading);
+        run.frames.clone().map(brightening).sum()
     };
-    share(&sky) < 0.5 || (0..PARTS).any(|part| share(&|step| Some(step.parts[part])) < 1.0 - LAG)
+    share(&sky) < 1.0 - SKY_LAG
+        || (0..PARTS).any(|part| share(&|run| Some(run.parts[part])) < 1.0 - LAG)
 }
 
 /// The change in log brightness of the open sky, which is smooth enough to compare in place.
@@ -119,7 +124,7 @@ fn fix(steps: &[Change]) -> &'static str {
     };
     let mistakes = [
         (
-            0.3 * misfit(|now, _| now.excess()),
+            SPECIFIC_ADVANTAGE * misfit(|now, _| now.excess()),
             "Set Frame::pre_exposure (pre_exposure in sequence.json) on each frame to the factor \
              that its colour was multiplied by, for exposure or a fade.",
         ),
