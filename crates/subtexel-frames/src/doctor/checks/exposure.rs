@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::depth::Reading;
 use crate::doctor::evidence::{Grid, Record, Sample};
 use crate::doctor::report::{Code, Diagnosis, number};
-use crate::doctor::statistics::{median, quantile};
+use crate::doctor::statistics::{median, quantile, rms};
 
 /// The least change of log brightness that is a finding.
 const MIN_CHANGE: f64 = 0.04;
@@ -17,6 +17,8 @@ const SPANS: [usize; 3] = [1, 4, 10];
 const EVENNESS: f64 = 0.15;
 /// The same over all the frames that change.
 const LAG: f64 = 0.1;
+/// By how many standard errors a part must lag.
+const LAG_SURENESS: f64 = 2.5;
 /// The sky's change is measured more roughly.
 const SKY_LAG: f64 = 0.5;
 const SKY_CELLS: usize = 3000;
@@ -74,24 +76,22 @@ pub fn check(records: &[Record], reading: Reading, report: &mut Diagnosis) {
 /// Whether a part of the picture, or the sky, lags behind in the frames that change like `worst`.
 /// Many frames together show what the noise of each hides.
 fn is_lighting(steps: &[Change], worst: &Change, records: &[Record], reading: Reading) -> bool {
-    let runs = steps.windows(worst.frames.len()).map(Change::sum);
-    let alike: Vec<_> = runs
-        .filter(|run| run.excess().abs() > 0.5 * worst.excess().abs())
-        .collect();
-    let share = |part: &dyn Fn(&Change) -> Option<f64>| {
-        let (mut followed, mut total) = (0.0, 0.0);
-        for (run, part) in alike.iter().filter_map(|run| Some((run, part(run)?))) {
-            followed += part * run.measured;
-            total += run.measured * run.measured;
-        }
-        if total > 0.0 { followed / total } else { 1.0 }
+    let rate = worst.excess().abs() / worst.frames.len() as f64;
+    let lags = |limit: f64, part: &dyn Fn(&Change) -> Option<f64>| {
+        let changing = steps.iter().filter(|step| step.excess().abs() > 0.5 * rate);
+        let (whole, part): (Vec<_>, Vec<_>) =
+            (changing.filter_map(|step| Some((step.measured, part(step)?)))).unzip();
+        let points = || whole.iter().zip(&part);
+        let total: f64 = whole.iter().map(|whole| whole * whole).sum();
+        let share = points().map(|(whole, part)| whole * part).sum::<f64>() / total;
+        let error = rms(points().map(|(whole, part)| part - share * whole)) / total.sqrt();
+        1.0 - share > limit.max(LAG_SURENESS * error)
     };
-    let sky = |run: &Change| {
-        let brightening = |frame| sky_brightening(&records[frame - 1], &records[frame], reading);
-        run.frames.clone().map(brightening).sum()
+    let sky = |step: &Change| {
+        let frame = step.frames.start;
+        sky_brightening(&records[frame - 1], &records[frame], reading)
     };
-    share(&sky) < 1.0 - SKY_LAG
-        || (0..PARTS).any(|part| share(&|run| Some(run.parts[part])) < 1.0 - LAG)
+    lags(SKY_LAG, &sky) || (0..PARTS).any(|part| lags(LAG, &|step| Some(step.parts[part])))
 }
 
 /// The change in log brightness of the open sky, which is smooth enough to compare in place.
