@@ -9,6 +9,7 @@ use bevy::{
         Core3d, Core3dSystems, FullscreenShader,
         prepass::{MOTION_VECTOR_PREPASS_FORMAT, PreviousViewData, ViewPrepassTextures},
     },
+    math::DMat4,
     prelude::*,
     render::{
         RenderApp, RenderStartup,
@@ -31,9 +32,9 @@ struct MotionPipeline {
     id: CachedRenderPipelineId,
 }
 
-/// One view's `previous_clip_from_clip`.
+/// One view's `previous_clip_from_clip`: for surfaces, then for the background.
 #[derive(Component, Default)]
-pub(crate) struct Reprojection(UniformBuffer<Mat4>);
+pub(crate) struct Reprojection(UniformBuffer<[Mat4; 2]>);
 
 pub(crate) fn install(app: &mut App) {
     embedded_asset!(app, "camera_motion.wgsl");
@@ -54,7 +55,7 @@ fn create_pipeline(
     assets: Res<AssetServer>,
 ) {
     let bindings = (
-        uniform_buffer::<Mat4>(false),
+        uniform_buffer::<[Mat4; 2]>(false),
         texture_depth_2d(),
         texture_depth_2d(),
     );
@@ -101,8 +102,15 @@ fn draw_camera_motion(
         * previous.view_from_world.as_dmat4()
         * view.world_from_view.to_matrix().as_dmat4()
         * view.clip_from_view.as_dmat4().inverse();
+    // An orthographic far plane sweeps past when the camera turns, but nothing is drawn on it.
+    let is_orthographic = view.clip_from_view.row(3) == Vec4::W;
+    let background = if is_orthographic {
+        DMat4::IDENTITY
+    } else {
+        matrix
+    };
     let uniform = &mut reprojection.0;
-    uniform.set(matrix.as_mat4());
+    uniform.set([matrix, background].map(|matrix| matrix.as_mat4()));
     uniform.write_buffer(context.render_device(), &queue);
     let bind_group = context.render_device().create_bind_group(
         LABEL,

@@ -3,7 +3,8 @@
 
 #import bevy_core_pipeline::fullscreen_vertex_shader::FullscreenVertexOutput
 
-@group(0) @binding(0) var<uniform> previous_clip_from_clip: mat4x4<f32>;
+// For surfaces, then for the background.
+@group(0) @binding(0) var<uniform> previous_clip_from_clip: array<mat4x4<f32>, 2>;
 @group(0) @binding(1) var prepass_depth: texture_depth_2d;
 @group(0) @binding(2) var final_depth: texture_depth_2d;
 
@@ -23,7 +24,7 @@ fn camera_motion(in: FullscreenVertexOutput) -> @location(0) vec2<f32> {
         discard;
     }
     let ndc = in.uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0);
-    let previous = previous_clip_from_clip * vec4(ndc, depth, 1.0);
+    let previous = previous_clip_from_clip[u32(depth == 0.0)] * vec4(ndc, depth, 1.0);
     let motion = (ndc - previous.xy / previous.w) * vec2(0.5, -0.5);
     return select(OFF_SCREEN_MOTION, motion, previous.w > 0.0);
 }

@@ -170,6 +170,10 @@ impl Scratch<'_> {
     }
 }
 
+fn in_viewport<'a>(plan: &Plan, texture: &'a Texture) -> subtexel::Image<'a> {
+    subtexel::Image::at(&**texture, plan.output.min.into())
+}
+
 fn upscale<const TEMPORAL: bool>(
     view: ViewQuery<UpscaledView>,
     pipelines: If<Res<SharedPipelines>>,
@@ -200,12 +204,10 @@ fn upscale<const TEMPORAL: bool>(
             .map(|format| scratch.get(size, format, TextureUsages::RENDER_ATTACHMENT))
     });
 
-    let in_viewport =
-        |texture| subtexel::Image::<subtexel::wgpu::Texture>::at(texture, plan.output.min.into());
     let mut frame = Frame {
         output: match &layer {
             Some(layer) => (&*layer.texture).into(),
-            None => in_viewport(target.main_texture()),
+            None => in_viewport(plan, target.main_texture()),
         },
         output_size: plan.output.size().into(),
         sharpness: plan.settings.sharpness,
@@ -226,8 +228,8 @@ fn upscale<const TEMPORAL: bool>(
                 true => view.shrunk.camera.exposure / Exposure::default().exposure(),
                 false => 1.0,
             },
-            output_depth: outputs.map(|[depth, _]| in_viewport(&depth.texture)),
-            output_motion: outputs.map(|[_, motion]| in_viewport(&motion.texture)),
+            output_depth: outputs.map(|[depth, _]| in_viewport(plan, &depth.texture)),
+            output_motion: outputs.map(|[_, motion]| in_viewport(plan, &motion.texture)),
             debug_view: plan.settings.debug_view,
             ..frame
         };
