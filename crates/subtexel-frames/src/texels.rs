@@ -15,6 +15,8 @@ pub type Rect = [Range<u32>; 2];
 
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_TASK: usize = 16;
+/// Dimming any further for the sake of one absurd value would take ordinary ones to 0.
+const LEAST_GAIN_STOPS: f32 = -32.0;
 
 /// How a raster travels through the GPU.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +41,7 @@ impl Packing {
                 Sample::Float => (f16::MAX.to_f32() / peak(raster))
                     .log2()
                     .floor()
-                    .min(0.0)
+                    .clamp(LEAST_GAIN_STOPS, 0.0)
                     .exp2(),
                 _ => 1.0,
             },
