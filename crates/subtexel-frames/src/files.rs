@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempPath;
 
 /// Reads a regular file, unless its size is past `max_bytes`, a whole number of MiB.
 pub(crate) fn read_at_most(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
@@ -25,22 +26,55 @@ pub fn write_whole(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
 ) -> Result<()> {
-    let attempt = || -> Result<()> {
-        let folder = path.parent().context("it is not a file name")?;
-        // Unlike `tempfile_in`, this gives the permissions of any other new file.
-        let temporary = tempfile::Builder::new()
-            .prefix(".subtexel-")
-            .make_in(folder, |path| File::create_new(path))?;
-        let mut writer = BufWriter::with_capacity(1 << 16, temporary.as_file());
-        write(&mut writer)?;
-        writer.flush()?;
-        drop(writer);
-        // A network drive reports that it is full only now.
-        temporary.as_file().sync_data()?;
-        temporary.persist(path).map_err(|failure| failure.error)?;
-        Ok(())
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    StagedFile::write(path, write)?.publish()
+}
+
+/// A finished file under a hidden name. Unless it is published, it is removed on drop.
+pub struct StagedFile {
+    temporary: TempPath,
+    path: PathBuf,
+}
+
+impl StagedFile {
+    /// Lets `write` fill a temporary file beside `path`.
+    pub fn write(
+        path: &Path,
+        write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+    ) -> Result<Self> {
+        let attempt = || -> Result<Self> {
+            let folder = path.parent().context("it is not a file name")?;
+            // Unlike `tempfile_in`, this gives the permissions of any other new file.
+            let temporary = tempfile::Builder::new()
+                .prefix(".subtexel-")
+                .make_in(folder, |path| File::create_new(path))?;
+            let mut writer = BufWriter::with_capacity(1 << 16, temporary.as_file());
+            write(&mut writer)?;
+            writer.flush()?;
+            drop(writer);
+            // A network drive reports that it is full only now.
+            temporary.as_file().sync_data()?;
+            Ok(Self {
+                temporary: temporary.into_temp_path(),
+                path: path.to_owned(),
+            })
+        };
+        attempt().with_context(|| cannot_write(path))
+    }
+
+    /// A temporary file beside `path` that holds `bytes`.
+    pub fn with_bytes(path: &Path, bytes: &[u8]) -> Result<Self> {
+        Self::write(path, |file| Ok(file.write_all(bytes)?))
+    }
+
+    /// Moves the file into place.
+    pub fn publish(self) -> Result<()> {
+        let moved = self.temporary.persist(&self.path);
+        (moved.map_err(|failure| failure.error)).with_context(|| cannot_write(&self.path))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// Creates a folder and its parents, unless they exist.

@@ -36,7 +36,7 @@ pub mod video;
 mod warnings;
 mod weights;
 
-pub use files::{create_folder, write_whole};
+pub use files::{StagedFile, create_folder, write_whole};
 pub use gpu::Gpu;
 pub use gpu_frame::{Formats, GpuFrame};
 pub use input_frame::{CameraMatrices, InputFrame, Sampling, Settings};

@@ -1,13 +1,12 @@
 //! Pictures, singly or by folder.
 
-use std::io::Write;
 use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use subtexel_frames::folder::Listing;
 use subtexel_frames::still::{Format, Still, StillFile};
-use subtexel_frames::{Grid, Layout, format_sizes, write_whole};
+use subtexel_frames::{Grid, Layout, StagedFile, format_sizes};
 
 use super::pipeline::{Job, Pipeline};
 use super::{Task, counted, is_dash, say, say_skipped};
@@ -168,7 +167,7 @@ fn run(
     task: &Task,
     pipeline: Pipeline<Passing<(Still, Grid)>>,
     what: String,
-    write: impl FnMut(Result<Passing<Vec<u8>>>) -> Result<()> + Send,
+    write: impl FnMut(Result<Passing<Result<StagedFile>>>) -> Result<()> + Send,
 ) -> Result<()> {
     let mut tiler = task.tiler(what)?;
     let upscale = |picture: Passing<(Still, Grid)>| {
@@ -178,10 +177,11 @@ fn run(
         })
     };
     let encode = |picture: Passing<Still>| {
-        picture.map("convert", |still, format, notes| {
-            let (bytes, losses) = still.encode(format)?;
+        picture.map("convert", |still, route, notes| {
+            let (bytes, losses) = still.encode(route.format)?;
             notes.extend(losses);
-            Ok(bytes)
+            // A failure to write is not this picture's fault, and is judged apart.
+            Ok(StagedFile::with_bytes(&route.output, &bytes))
         })
     };
     pipeline.run(&task.stop, upscale, encode, write)
@@ -192,9 +192,9 @@ impl<T> Passing<T> {
     fn map<U>(
         mut self,
         verb: &str,
-        stage: impl FnOnce(T, Format, &mut Vec<String>) -> Result<U>,
+        stage: impl FnOnce(T, &Route, &mut Vec<String>) -> Result<U>,
     ) -> Result<Passing<U>> {
-        let content = stage(self.content, self.route.format, &mut self.notes);
+        let content = stage(self.content, &self.route, &mut self.notes);
         Ok(Passing {
             content: content.with_context(|| failed(verb, &self.route.input))?,
             route: self.route,
@@ -203,14 +203,11 @@ impl<T> Passing<T> {
     }
 }
 
-impl Passing<Vec<u8>> {
+impl Passing<Result<StagedFile>> {
     fn write(self) -> Result<()> {
         for note in &self.notes {
             say(format!("warning: {}: {note}", self.route.input.display()));
         }
-        write_whole(
-            &self.route.output,
-            |file| Ok(file.write_all(&self.content)?),
-        )
+        self.content?.publish()
     }
 }

@@ -1,6 +1,5 @@
 //! Frames with depth and motion: a sequence, or Blender's files with no manifest.
 
-use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,8 +9,8 @@ use subtexel::{Method, Pipelines};
 use subtexel_frames::folder::{FrameName, Listing, read_blender_frame};
 use subtexel_frames::still::{Format, Still, StillFile, Tags};
 use subtexel_frames::{
-    DepthKind, Gpu, InputFrame, Player, Readback, Sequence, SequenceInfo, Settings, check_size,
-    format_sizes, pixel_count, write_whole,
+    DepthKind, Gpu, InputFrame, Player, Readback, Sequence, SequenceInfo, Settings, StagedFile,
+    check_size, format_sizes, pixel_count,
 };
 
 use super::pipeline::{Job, Pipeline};
@@ -127,7 +126,7 @@ impl Shot {
 
 /// A frame that is to be written.
 struct Upscaled {
-    index: usize,
+    path: PathBuf,
     pixels: Readback,
     alpha: bool,
     tags: Tags,
@@ -185,20 +184,18 @@ pub fn upscale(task: &Task, shot: Shot) -> Result<()> {
         };
         let context = || format!("cannot upscale {}", shot.inputs[index].display());
         Ok(pixels.with_context(context)?.map(|pixels| Upscaled {
-            index,
+            path: paths[index].clone(),
             pixels,
             alpha,
             tags,
         }))
     };
     let progress = options::progress_bar(played.len());
-    let write = |encoded: Result<Option<(usize, Vec<u8>)>>| {
+    let write = |staged: Result<Option<StagedFile>>| {
         progress.inc(1);
-        encoded?.map_or(Ok(()), |(index, bytes)| {
-            write_whole(&paths[index], |file| Ok(file.write_all(&bytes)?))
-        })
+        staged?.map_or(Ok(()), StagedFile::publish)
     };
-    let encode = |frame: Option<Upscaled>| frame.map(Upscaled::encode).transpose();
+    let encode = |frame: Option<Upscaled>| frame.map(Upscaled::stage).transpose();
     pipeline.run(&task.stop, upscale, encode, write)?;
     drop(progress);
 
@@ -214,12 +211,12 @@ pub fn upscale(task: &Task, shot: Shot) -> Result<()> {
 }
 
 impl Upscaled {
-    fn encode(self) -> Result<(usize, Vec<u8>)> {
+    fn stage(self) -> Result<StagedFile> {
         let still = Still {
             raster: self.pixels.halves(self.alpha)?,
             tags: self.tags,
         };
-        Ok((self.index, still.encode(Format::Exr)?.0))
+        StagedFile::with_bytes(&self.path, &still.encode(Format::Exr)?.0)
     }
 }
 

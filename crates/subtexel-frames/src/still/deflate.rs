@@ -1,17 +1,19 @@
 //! Deflate in pieces, so that every core can work on one picture.
 
 use anyhow::{Result, anyhow, ensure};
+pub use zlib_rs::Strategy;
 use zlib_rs::adler32::{adler32, adler32_combine};
-use zlib_rs::{Deflate, DeflateFlush, compress_bound};
+use zlib_rs::{Deflate, DeflateConfig, DeflateFlush, compress_bound};
 
-/// Higher levels take several times as long on upscaled pictures, and gain a few percent.
+/// Files come out about as small as those of other programs' defaults.
 const LEVEL: i32 = 3;
-const WINDOW_BITS: u8 = 15;
+/// A window of 32 KiB; the sign leaves the header and checksum to [`join`].
+const WINDOW_BITS: i32 = -15;
 /// Deflate with that window, at a fast level.
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
 /// An empty deflate block that is marked as the last.
 const LAST_BLOCK: [u8; 2] = [0x03, 0x00];
-/// Each piece starts with no history, which costs under 1% at this length.
+/// Each piece starts with no history, so it should be many windows long.
 const PIECE_BYTES: usize = 256 << 10;
 
 /// How many rows to compress as one piece.
@@ -27,10 +29,15 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub fn compress(data: &[u8]) -> Result<Self> {
+    pub fn compress(data: &[u8], strategy: Strategy) -> Result<Self> {
         // The flush adds an empty block of up to 6 bytes.
         let mut blocks = vec![0; compress_bound(data.len()) + 16];
-        let mut deflate = Deflate::new(LEVEL, false, WINDOW_BITS);
+        let mut deflate = Deflate::new_with_config(DeflateConfig {
+            level: LEVEL,
+            window_bits: WINDOW_BITS,
+            strategy,
+            ..DeflateConfig::default()
+        });
         deflate
             .compress(data, &mut blocks, DeflateFlush::SyncFlush)
             .map_err(|error| anyhow!("cannot compress: {}", error.as_str()))?;
@@ -62,6 +69,6 @@ pub fn join(pieces: Vec<Piece>) -> Vec<u8> {
 }
 
 /// A zlib stream of one piece.
-pub fn zlib(data: &[u8]) -> Result<Vec<u8>> {
-    Ok(join(vec![Piece::compress(data)?]))
+pub fn zlib(data: &[u8], strategy: Strategy) -> Result<Vec<u8>> {
+    Ok(join(vec![Piece::compress(data, strategy)?]))
 }

@@ -271,7 +271,8 @@ fn zip_block(block: Vec<u8>) -> Result<Vec<u8>> {
             previous = pair[half];
         }
     }
-    let compressed = deflate::zlib(&differences)?;
+    // Floats seldom repeat but in runs, and looking for no more than those halves the time.
+    let compressed = deflate::zlib(&differences, deflate::Strategy::Rle)?;
     // Readers take a block of the full length for one that is not compressed.
     Ok(match compressed.len() < block.len() {
         true => compressed,

@@ -9,7 +9,7 @@ use png::chunk::{self, ChunkType};
 use png::{BitDepth, ColorType, Transformations};
 use rayon::prelude::*;
 
-use super::deflate::{self, Piece};
+use super::deflate::{self, Piece, Strategy};
 use super::{Format, NativeTags, Still, StillFile, Tags, exif_orientation};
 use crate::raster::{Layout, Raster, Sample, check_raster_size};
 
@@ -164,7 +164,7 @@ fn compress(raster: &Raster) -> Result<Vec<u8>> {
             }
             above = row;
         }
-        Piece::compress(&filtered)
+        Piece::compress(&filtered, Strategy::Default)
     };
     let pieces = raster.bytes.par_chunks(piece_bytes).enumerate();
     Ok(deflate::join(

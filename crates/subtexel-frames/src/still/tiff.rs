@@ -248,7 +248,7 @@ pub fn encode(still: &Still) -> Result<Vec<u8>> {
     let rows = deflate::rows_per_piece(layout.row_bytes());
     // The library compresses on one core, so it is handed finished strips.
     let strips: Vec<_> = (still.raster.bytes.par_chunks(rows * layout.row_bytes()))
-        .map(|strip| deflate::zlib(&predict(strip, layout)))
+        .map(|strip| deflate::zlib(&predict(strip, layout), deflate::Strategy::Default))
         .collect::<Result<_>>()?;
     let mut file = Cursor::new(Vec::new());
     write(&mut file, still, rows as u32, strips)?;
