@@ -28,7 +28,7 @@ const SYSTEMATIC_PIXELS: f64 = 0.01;
 /// this share.
 const MIXING_BIAS: f64 = 0.2;
 /// One moiré pattern, which runs against its surface, can give a result on fewer tracks than this.
-const MIN_WITNESSES: f64 = 100.0;
+const MIN_WITNESSES: f64 = 50.0;
 
 /// Of motion, and then of the jitter's shift under each timing.
 pub type Terms = [f64; 4];

@@ -103,14 +103,18 @@ impl Movement {
         })
     }
 
+    /// For each frame, the declared jitter's shift and the measured one.
+    pub fn jitter_points(&self, records: &[Record], timing: Timing, axis: usize) -> Vec<[f64; 2]> {
+        let point = |(index, shift): (usize, &Option<[f64; 2]>)| {
+            Some([timing.shift(records, index)?[axis], (*shift)?[axis]])
+        };
+        self.shifts.iter().enumerate().filter_map(point).collect()
+    }
+
     /// For each axis, the measured shifts against those of the declared jitter.
     pub fn jitter_lines(&self, records: &[Record], timing: Timing) -> [Line; 2] {
         [0, 1].map(|axis| {
-            let point = |(index, shift): (usize, &Option<[f64; 2]>)| {
-                Some([timing.shift(records, index)?[axis], (*shift)?[axis]])
-            };
-            let points: Vec<_> = self.shifts.iter().enumerate().filter_map(point).collect();
-            let mut line = Line::through(&points);
+            let mut line = Line::through(&self.jitter_points(records, timing, axis));
             line.slope.error = line.slope.error.hypot(MIN_SHIFT_ERROR_PIXELS / line.span);
             // Whatever was wrongly taken out of the motion turns up in the shifts.
             if let Some((leak, gain)) = self.leak.zip(self.known_gain(axis)) {

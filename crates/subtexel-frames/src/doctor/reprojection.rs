@@ -104,11 +104,6 @@ impl Step<'_> {
         [on_axis(0), on_axis(1)]
     }
 
-    /// A difference of declared motions, in pixels.
-    pub fn scaled(&self, difference: [f32; 2]) -> [f32; 2] {
-        [0, 1].map(|axis| self.gains[axis] * difference[axis])
-    }
-
     /// Whether a declared motion was written at all.
     pub fn has_motion(&self, declared: [f32; 2]) -> bool {
         declared != self.current.unwritten_motion

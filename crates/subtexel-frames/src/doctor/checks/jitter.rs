@@ -63,8 +63,16 @@ fn compare_with_picture(
     }
     let shaking = [0, 1].map(|axis| movement.shaking(axis));
     let (timing, lines) = best_timing(records, movement);
-    let is_known =
-        lines.map(|line| line.slope.significance() > SURE && line.effect() > STEADY_PIXELS);
+    let is_known = [0, 1].map(|axis| {
+        // A few frames in which a fine grid was matched a period off can turn the whole line.
+        let (line, points) = (lines[axis], movement.jitter_points(records, timing, axis));
+        let agreeing = points
+            .iter()
+            .filter(|[x, y]| x * y * line.slope.value > 0.0);
+        line.slope.significance() > SURE
+            && line.effect() > STEADY_PIXELS
+            && 2 * agreeing.count() > points.len()
+    });
     let is_absent = |axis: usize| {
         let line = lines[axis];
         shaking[axis] < STEADY_PIXELS

@@ -23,12 +23,15 @@ const BEHIND: f32 = 1.2;
 /// What crosses the picture fast may come closer fast. Both factors grow by this for each picture
 /// height of motion.
 const APPROACH: f32 = 3.0;
+/// A path slips by up to this share of its length, as where a rounded object turns its rim away.
+/// It is followed until that may be a cell.
+const DRIFT: f64 = 0.15;
 /// How many of nine cells must show a surface for it to be followed.
 const MIN_SOLID_CELLS: usize = 4;
 /// For how many frames in a row a surface must be absent.
 const MIN_ABSENCES: usize = 4;
 /// Lost cells needed, not counting the frames that lose the most.
-const MIN_LOST: f64 = 12.0;
+const MIN_LOST: f64 = 16.0;
 const SUDDEN_FRAMES: usize = 2;
 /// Limbs and leaves that have motion do turn out of sight, so their cells count only this much.
 const MOVER_WEIGHT: f64 = 0.1;
@@ -111,7 +114,9 @@ fn lost_in(
         let before = &step.previous.grid;
         let nearness = |cell: usize| reading.nearness(before.depth[cell]);
         position = step.source(position, motion);
-        doubt += reprojection.doubt * length(motion);
+        if absences == 0 {
+            doubt += (reprojection.doubt + DRIFT) * length(motion);
+        }
         let Some(centre) = (before.cell(position, 1)).filter(|_| doubt < before.step as f64) else {
             break;
         };
