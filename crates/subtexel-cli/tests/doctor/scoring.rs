@@ -100,8 +100,14 @@ impl Score {
             {
                 self.check_fix(healthy, fault, &diagnosis);
             }
-            let is_misnamed =
-                (found.iter()).any(|&code| faults.iter().all(|fault| fault.code() != code));
+            // A wrong sign or unit on a few small movers is fairly called motion that misses them.
+            let is_too_small = faults
+                .iter()
+                .any(|fault| !shown.contains(fault) && fault.right_scale([1, 1]).is_some());
+            let is_misnamed = found.iter().any(|&code| {
+                faults.iter().all(|fault| fault.code() != code)
+                    && !(is_too_small && code == Code::MotionMissingObjects)
+            });
             let mut is_wrong = is_misnamed;
             for fault in faults.iter().filter(|fault| shown.contains(fault)) {
                 let [named, showed] = self.tallies[faults.len() - 1]
