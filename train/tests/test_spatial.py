@@ -7,7 +7,7 @@ import sys
 import torch
 from conftest import ROOT
 from safetensors.torch import load_file
-from subtexel_train.spatial.network import CENTRE, CHECK_OUTPUT, Network
+from subtexel_train.spatial.network import CENTRE, CHECK_OUTPUTS, Network
 from subtexel_train.spatial.samples import draw_samples
 
 MODEL = ROOT / "crates/subtexel/models/spatial.safetensors"
@@ -15,8 +15,9 @@ MODEL = ROOT / "crates/subtexel/models/spatial.safetensors"
 
 def test_the_built_in_model_still_gives_its_own_check_picture():
     tensors = load_file(MODEL)
-    picture = Network.load(MODEL).enlarge(tensors["check.input"].permute(2, 0, 1), CHECK_OUTPUT)
-    torch.testing.assert_close(picture.permute(1, 2, 0), tensors["check.output"])
+    for name, size in CHECK_OUTPUTS.items():
+        picture = Network.load(MODEL).enlarge(tensors["check.input"].permute(2, 0, 1), size)
+        torch.testing.assert_close(picture.permute(1, 2, 0), tensors[f"check.{name}"])
 
 
 def test_each_view_says_where_its_true_pixel_lies():
@@ -35,10 +36,12 @@ def test_each_view_says_where_its_true_pixel_lies():
 
 def test_one_command_renders_trains_and_exports_a_useful_model(subtexel, tmp_path):
     model = tmp_path / "model.safetensors"
-    options = "--scenes 2 --height 54 --draws 12 --steps 300 --batch 256 --device cpu".split()
+    options = "--scenes 2 --height 54 --draws 12 --steps 300 --batch 256"
     paths = ["--subtexel", subtexel, "--work", tmp_path / "work", "-o", model]
-    command = [sys.executable, "-m", "subtexel_train.spatial", *options, *paths]
-    result = subprocess.run(command, cwd=ROOT / "train", capture_output=True, text=True)
+    command = [sys.executable, "-m", "subtexel_train.spatial", *options.split(), *paths]
+    result = subprocess.run(
+        command, cwd=ROOT / "train", capture_output=True, text=True, check=False
+    )
     assert result.returncode == 0, result.stderr
     drawings = next(line for line in result.stdout.splitlines() if line.startswith("drawings"))
     assert float(drawings.split(" 2x ")[1].split()[0]) > 1, drawings

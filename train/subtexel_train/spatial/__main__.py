@@ -14,11 +14,11 @@ from .samples import Samples, draw_samples
 from .scores import gains
 from .trainer import train
 
-SHARES = {"renders": 0.4, "textures": 0.1, "softened": 0.3, "drawings": 0.2}
+SHARES = {"renders": 0.35, "textures": 0.1, "softened": 0.38, "drawings": 0.17}
 # One picture in this many is scored, and not trained on.
 HELD_OUT = 12
 SOFTENED = 5 * HELD_OUT
-SAMPLES_PER_DRAW = 8192
+SAMPLES_PER_DRAW = 4096
 
 
 def parse(arguments: list[str] | None = None) -> argparse.Namespace:
@@ -29,19 +29,17 @@ def parse(arguments: list[str] | None = None) -> argparse.Namespace:
     add("--work", type=Path, required=True, help="the folder that keeps the renders")
     add("--assets", type=Path, help="models and skies, with pictures in its folder `textures`")
     add("--subtexel", default="subtexel", help="the command that renders")
-    add("--scenes", type=int, default=180, help="how many scenes to render, and to draw")
+    add("--scenes", type=int, default=84, help="how many scenes to render, and to draw")
     add("--height", type=int, default=432, help="of the renders")
-    add("--draws", type=int, default=1500, help="how many shrunken pairs to take samples from")
-    add("--steps", type=int, default=16_000)
-    add("--batch", type=int, default=16_384)
-    add("--device", default="cuda" if torch.cuda.is_available() else "cpu")
+    add("--draws", type=int, default=600, help="how many shrunken pairs to take samples from")
+    add("--steps", type=int, default=7000)
+    add("--batch", type=int, default=2048)
     return parser.parse_args(arguments)
 
 
 def gather(options: argparse.Namespace, dice: random.Random) -> dict[str, list[Tensor]]:
     """Each kind's pictures, as [rgb, y, x]."""
     folder = options.work / "spatial"
-    options.work.mkdir(parents=True, exist_ok=True)
     pictures.render(folder, options.subtexel, options.assets, options.scenes, options.height)
     textures = sorted(options.assets.glob("textures/*.[jp][pn]g")) if options.assets else []
     kinds = {
@@ -53,18 +51,17 @@ def gather(options: argparse.Namespace, dice: random.Random) -> dict[str, list[T
     sources = (kinds[kind][:SOFTENED] for kind in ("renders", "textures"))
     kinds["softened"] = [pictures.softened(p, dice) for found in sources for p in found]
     return {
-        kind: [torch.from_numpy(np.array(p)).to(options.device).permute(2, 0, 1) for p in found]
+        kind: [torch.from_numpy(np.array(p)).permute(2, 0, 1) for p in found]
         for kind, found in kinds.items()
         if len(found) > 1
     }
 
 
-def sample(kinds: dict[str, list[Tensor]], draws: int, dice: random.Random) -> Samples:
+def sample(kinds: dict[str, list[Tensor]], draws: int, dice: random.Random) -> list[Samples]:
     """Samples of the pictures that are not held out."""
     groups = [[p for index, p in enumerate(found) if index % HELD_OUT] for found in kinds.values()]
     chosen = dice.choices(groups, [SHARES[kind] for kind in kinds], k=draws)
-    parts = [draw_samples(dice.choice(group), SAMPLES_PER_DRAW, dice) for group in chosen]
-    return Samples(*map(torch.cat, zip(*parts, strict=True)))
+    return [draw_samples(dice.choice(group), SAMPLES_PER_DRAW, dice) for group in chosen]
 
 
 def report(network: Network, kinds: dict[str, list[Tensor]]) -> None:
@@ -79,6 +76,8 @@ def main() -> None:
     """Runs the command."""
     options, dice = parse(), random.Random(0)
     torch.manual_seed(0)
+    # More threads gain little on tensors this small, and would change the rounding.
+    torch.set_num_threads(1)
     kinds = gather(options, dice)
     network = train(sample(kinds, options.draws, dice), options.steps, options.batch)
     network.export(options.output)

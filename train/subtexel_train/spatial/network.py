@@ -21,13 +21,14 @@ NEIGHBOURS = [CENTRE + SIDE * y + x for y, x in product((-1, 0, 1), repeat=2)]
 PARITIES = ((1, 1), (-1, 1), (1, -1), (-1, -1))
 # As `gather_taps` orders them. Each stands for its mirror images too.
 TAPS = ((1, 0), (2, 0), (0, 1), (0, 2), (1, 1), (2, 1), (1, 2), (0, 0))
-UNITS = len(TAPS)
+SENSORS = 4
+FILTERS = 4
 TERMS = 4
 
 # What each trained matrix is multiplied by, so that one learning rate suits them all.
-GAINS = {"sense": 1 / 3, "judge": 4, "propose": 1 / 3, "combine": 1 / 2}
+GAINS = {"sense": 1 / 3, "judge": 3, "propose": 1 / 3, "combine": 1 / 2}
 CHECK_INPUT = (12, 10)
-CHECK_OUTPUT = (19, 27)
+CHECK_OUTPUTS = {"uneven": (19, 27), "doubled": (24, 20)}
 
 
 def fold_matrix() -> Tensor:
@@ -53,10 +54,11 @@ class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.sense, self.judge, self.propose = (
-            nn.Parameter(torch.randn(len(PARITIES), UNITS, UNITS) / 4) for _ in range(3)
+            nn.Parameter(torch.randn(len(PARITIES), outputs, inputs) / 4)
+            for outputs, inputs in ((SENSORS, len(TAPS)), (FILTERS, SENSORS), (FILTERS, len(TAPS)))
         )
-        self.combine = nn.Parameter(torch.zeros(len(PARITIES), TERMS, 2 * UNITS))
-        self.gate_bias = nn.Parameter(torch.full((UNITS,), 0.5))
+        self.combine = nn.Parameter(torch.zeros(len(PARITIES), TERMS, len(TAPS) + FILTERS))
+        self.gate_bias = nn.Parameter(torch.full((FILTERS,), 0.5))
         # [constant or times the width, function]
         self.shape_first = nn.Parameter(torch.tensor([[-0.15, 1, -1], [-0.15, 0, 0]]))
         self.shape_square = nn.Parameter(torch.tensor([[2.0, 0, 8], [0, 0, 0]]))
@@ -128,7 +130,7 @@ class Network(nn.Module):
         width = torch.tensor(picture.shape[:0:-1], dtype=torch.float64) / torch.tensor(size)
         pixels = torch.cartesian_prod(torch.arange(size[1]), torch.arange(size[0])).flip(1)
         parts = []
-        for position in ((pixels + 0.5) * width).to(picture.device).split(1 << 14):
+        for position in ((pixels + 0.5) * width).split(1 << 14):
             cell = (position + 1e-6).floor()
             offset = (position - cell - 0.5).float()
             footprint = width.to(offset).expand_as(offset)
@@ -136,16 +138,19 @@ class Network(nn.Module):
         return torch.cat(parts).T.unflatten(1, size[::-1])
 
     def export(self, path: Path) -> None:
-        """Writes the weights as the shader uses them, and a picture that it must reproduce."""
-        tensors = {n: GAINS.get(n, 1) * p.detach().cpu() for n, p in self.named_parameters()}
+        """Writes the weights as the shader uses them, and pictures that it must reproduce."""
+        tensors = {n: GAINS.get(n, 1) * p.detach() for n, p in self.named_parameters()}
         # Inputs that are always 0 get no weight, and so no code.
-        is_tap = self.fold.any(2)[:, None].cpu()
+        is_tap = self.fold.any(2)[:, None]
         for name in ("sense", "propose", "combine"):
-            tensors[name][..., :UNITS] *= is_tap
+            tensors[name][..., : len(TAPS)] *= is_tap
+        shapes = self._shapes(torch.tensor([[0.25]]), torch.tensor([[0.5]])).detach().view(2, 2)
+        doubled = torch.kron(shapes, shapes)[:, None] @ tensors["combine"]
+        tensors["combine_doubled"] = doubled
         picture = torch.rand(3, *CHECK_INPUT[::-1], generator=torch.Generator().manual_seed(0))
-        checks = {"input": picture, "output": self.enlarge(picture.to(self.fold), CHECK_OUTPUT)}
-        for name, check in checks.items():
-            tensors[f"check.{name}"] = check.permute(1, 2, 0).cpu().contiguous()
+        checks = {name: self.enlarge(picture, size) for name, size in CHECK_OUTPUTS.items()}
+        for name, check in {"input": picture, **checks}.items():
+            tensors[f"check.{name}"] = check.permute(1, 2, 0).contiguous()
         write_whole(path, save(tensors, FORMAT))
 
     @classmethod

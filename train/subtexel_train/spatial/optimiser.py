@@ -1,6 +1,6 @@
 """SOAP (Vyas et al., 2024): Adam along the eigenvectors of each matrix's gradient covariance.
 
-On a network this small it ends a little better than Muon. A step fits in a CUDA graph.
+On a network this small it ends a little better than Muon.
 """
 
 import torch
@@ -16,7 +16,7 @@ class _Moments:
     def __init__(self, parameter: Tensor) -> None:
         self.mean, self.square = torch.zeros_like(parameter), torch.zeros_like(parameter)
         sides = parameter.shape[1:] if parameter.ndim == 3 else ()
-        self.bases = [torch.eye(side).to(parameter).repeat(len(parameter), 1, 1) for side in sides]
+        self.bases = [torch.eye(side).repeat(len(parameter), 1, 1) for side in sides]
         self.covariances = [1e-12 * basis for basis in self.bases]
 
     def direction(self, gradient: Tensor) -> Tensor:
@@ -26,18 +26,20 @@ class _Moments:
         for covariance, factor in zip(self.covariances, (gradient, gradient.mT), strict=True):
             covariance.baddbmm_(factor, factor.mT, beta=SQUARE_MOMENTUM)
         left, right = self.bases
-        return left @ self._normalised(left.mT @ mean @ right, left.mT @ gradient @ right) @ right.mT
+        return (
+            left @ self._normalised(left.mT @ mean @ right, left.mT @ gradient @ right) @ right.mT
+        )
 
     def _normalised(self, mean: Tensor, gradient: Tensor) -> Tensor:
         return mean / (self.square.lerp_(gradient**2, 1 - SQUARE_MOMENTUM).sqrt() + 1e-9)
 
 
 class Optimiser:
-    """Its learning rate is the tensor `rate`, which must start low: nothing corrects for bias."""
+    """Its learning rate is `rate`, which must start low: nothing corrects for bias."""
 
     def __init__(self, parameters: list[nn.Parameter]) -> None:
         self.trained = parameters
-        self.rate = parameters[0].new_zeros(())
+        self.rate = 0.0
         self._moments = [_Moments(parameter.detach()) for parameter in parameters]
 
     @torch.no_grad()
@@ -52,4 +54,4 @@ class Optimiser:
         """Finds the eigenvectors again."""
         for moments in self._moments:
             for basis, covariance in zip(moments.bases, moments.covariances, strict=True):
-                basis.copy_(torch.linalg.eigh(covariance.cpu()).eigenvectors)
+                basis.copy_(torch.linalg.eigh(covariance).eigenvectors)

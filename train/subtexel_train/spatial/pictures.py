@@ -1,14 +1,13 @@
 """The pictures to train on: renders, textures and drawings, as 8-bit sRGB."""
 
 import random
-import shutil
 import string
-import subprocess
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from ..clips import capture
 from ..sequences import read_clip
 
 DRAWING_SIDE = 320
@@ -17,23 +16,11 @@ LETTERS = string.ascii_letters + string.digits + ".,:%/+-()" + 12 * " "
 
 def render(folder: Path, subtexel: str, assets: Path | None, scenes: int, height: int) -> None:
     """Renders one frame of each of `scenes` random scenes, unless `folder` has them already."""
-    if folder.is_dir():
-        return
-    partial = folder.with_name(f".{folder.name}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    options = {
-        "--scene": "random",
-        "--clips": scenes,
-        "--size": f"{height * 16 // 9}x{height}",
-        "--scale": 1,
-        "--frames": 1,
-        "--samples": 16,
-        "--output": partial,
-        **({"--assets": assets} if assets else {}),
-    }
-    arguments = [f"{option}={value}" for option, value in options.items()]
-    subprocess.run([subtexel, "capture", "--vary", *arguments], check=True)
-    partial.rename(folder)
+    size = f"{height * 16 // 9}x{height}"
+    shot = {"--scale": 1, "--frames": 1, "--samples": 16}
+    capture(
+        folder, subtexel, assets, {"--scene": "random", "--clips": scenes, "--size": size, **shot}
+    )
 
 
 def rendered(sequence: Path, dice: random.Random) -> Image.Image:

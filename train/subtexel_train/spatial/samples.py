@@ -12,8 +12,6 @@ from torch.nn import functional
 
 REACH = 2
 GAMMA = 2.2
-# Smooth pictures do not count for more than ones with this much detail.
-DETAIL_FLOOR = 1e-5
 
 
 class Views(NamedTuple):
@@ -35,7 +33,7 @@ class Samples(NamedTuple):
     footprint: Tensor
     # [sample, rgb]
     truth: Tensor
-    # [sample]: what a squared error counts for.
+    # [sample]: undoes the choice of detailed places.
     weight: Tensor
 
 
@@ -49,7 +47,7 @@ def draw_samples(picture: Tensor, count: int, dice: random.Random) -> Samples:
     ratios = _ratios(dice)
     kind = dice.choices(("box", "light", "tent", "cubic"), (76, 12, 4, 8))[0]
 
-    detail = _high_pass(_high_pass(picture)).square().mean(0, keepdim=True)
+    detail = (picture - _blurred(picture)).square().mean(0, keepdim=True)
     chance = _blurred(_blurred(_blurred(detail))).flatten().sqrt() + 1e-3
     index = torch.searchsorted(chance.cumsum(0), chance.sum() * chance.new_empty(count).uniform_())
     index = index.clamp_max(len(chance) - 1)
@@ -57,15 +55,13 @@ def draw_samples(picture: Tensor, count: int, dice: random.Random) -> Samples:
 
     views = [_views(picture, pixel, ratios, kind, dice) for _ in range(2)]
     patch, offset, footprint = (torch.stack(pair, 1) for pair in zip(*views, strict=True))
-    # Each picture and ratio counts about as it would in a mean of PSNRs.
-    difficulty = (detail.mean() + DETAIL_FLOOR) * max(*ratios, 1.5) ** 2
-    weight = chance.mean() / chance[index] / difficulty
+    weight = chance.mean() / chance[index]
     return Samples(patch, offset, footprint, _bytes(picture.flatten(1).T[index]), weight)
 
 
 def patches(picture: Tensor, cell: Tensor) -> Tensor:
     """[cell, tap, rgb]: the pixels around each [cell, axis] of a [rgb, y, x] picture."""
-    steps = torch.arange(-REACH, REACH + 1, device=cell.device)
+    steps = torch.arange(-REACH, REACH + 1)
     columns = (cell[:, :1] + steps).clamp(0, picture.shape[2] - 1)
     rows = (cell[:, 1:] + steps).clamp(0, picture.shape[1] - 1)
     return picture.permute(1, 2, 0)[rows[:, :, None], columns[:, None, :]].flatten(1, 2)
@@ -74,7 +70,7 @@ def patches(picture: Tensor, cell: Tensor) -> Tensor:
 def _ratios(dice: random.Random) -> list[float]:
     free = [4 ** dice.random() for _ in range(2)]
     choices = [[2.0] * 2, [1.5] * 2, [3.0] * 2, [4.0] * 2, [free[0]] * 2, free]
-    return dice.choices(choices, (42, 12, 12, 5, 19, 10))[0]
+    return dice.choices(choices, (38, 11, 13, 10, 18, 10))[0]
 
 
 def _views(
@@ -83,8 +79,7 @@ def _views(
     # Whole true pixels, so that no kernel is blurred by cutting through them.
     shifts = [dice.randrange(12) for _ in ratios]
     across, down = (
-        shrinker(picture.shape[2 - axis], ratios[axis], shifts[axis], kind, picture.device)
-        for axis in (0, 1)
+        shrinker(picture.shape[2 - axis], ratios[axis], shifts[axis], kind) for axis in (0, 1)
     )
     gamma = GAMMA if kind == "light" else 1
     small = (down @ picture**gamma @ across.T).clamp(0, 1) ** (1 / gamma)
@@ -95,10 +90,10 @@ def _views(
     return Views(patches(_bytes(small), position.long()), position.frac() - 0.5, footprint)
 
 
-def shrinker(size: int, ratio: float, shift: int, kind: str, device: torch.device) -> Tensor:
+def shrinker(size: int, ratio: float, shift: int, kind: str) -> Tensor:
     """The [small, true] matrix that shrinks one axis."""
-    true = torch.arange(size, device=device) + 0.5 + shift
-    small = (torch.arange(int((size + shift) / ratio) + 1, device=device) + 0.5) * ratio
+    true = torch.arange(size) + 0.5 + shift
+    small = (torch.arange(int((size + shift) / ratio) + 1) + 0.5) * ratio
     gap = (small[:, None].clamp(shift + 0.5, size + shift - 0.5) - true).abs()
     far = gap / ratio
     if kind == "tent":
@@ -109,10 +104,6 @@ def shrinker(size: int, ratio: float, shift: int, kind: str, device: torch.devic
     else:
         weights = ((ratio + 1) / 2 - gap).clamp(0, 1)
     return weights / weights.sum(1, keepdim=True)
-
-
-def _high_pass(picture: Tensor) -> Tensor:
-    return picture - _blurred(picture)
 
 
 def _blurred(picture: Tensor) -> Tensor:

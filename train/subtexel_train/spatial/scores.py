@@ -26,9 +26,7 @@ def _decibels(
     enlarge: Callable[[Tensor, tuple[int, int]], Tensor], picture: Tensor, ratio: float
 ) -> Tensor:
     height, width = ((side - 1) // BLOCK * BLOCK for side in picture.shape[1:])
-    down, across = (
-        shrinker(side, ratio, 0, "box", picture.device)[:-1] for side in (height, width)
-    )
+    down, across = (shrinker(side, ratio, 0, "box")[:-1] for side in (height, width))
     errors = []
     for shift in (0, 1):
         truth = picture[:, shift : shift + height, shift : shift + width]
@@ -42,7 +40,7 @@ def _lanczos(picture: Tensor, size: tuple[int, int]) -> Tensor:
     def matrix(small: int, large: int) -> Tensor:
         gap = (torch.arange(large)[:, None] + 0.5) * small / large - torch.arange(small) - 0.5
         weights = torch.sinc(gap) * torch.sinc(gap / 3) * (gap.abs() < 3)
-        return (weights / weights.sum(1, keepdim=True)).to(picture)
+        return weights / weights.sum(1, keepdim=True)
 
     down, across = matrix(picture.shape[1], size[1]), matrix(picture.shape[2], size[0])
     return (down @ picture @ across.T).clamp(0, 1)

@@ -28,7 +28,7 @@ impl Variant {
 
     /// In input pixels.
     pub fn workgroup_size(self) -> [u32; 2] {
-        [16, 16]
+        [16, 8]
     }
 
     /// The textures that it reads. `output` is bound after them.

@@ -96,7 +96,7 @@ fn bicubic(input: &Picture, size: [u32; 2]) -> Picture {
 #[test]
 fn the_shader_gives_what_the_trainer_did() {
     let model = SafeTensors::deserialize(include_bytes!("../../models/spatial.safetensors"));
-    let [input, expected] = ["check.input", "check.output"].map(|name| {
+    let [input, checks @ ..] = ["check.input", "check.uneven", "check.doubled"].map(|name| {
         let tensor = model.as_ref().unwrap().tensor(name).unwrap();
         let values: Vec<f32> = bytemuck::pod_collect_to_vec(tensor.data());
         Picture {
@@ -109,14 +109,16 @@ fn the_shader_gives_what_the_trainer_did() {
     } else {
         1e-4
     };
-    let gap = largest_gap(&SRGB.enlarge(&input, expected.size), &expected);
-    assert_at_most!(gap, limit, "sRGB");
-    let light = LINEAR.enlarge(&map(&input, |x| x * x), expected.size);
-    assert_at_most!(
-        largest_gap(&map(&light, f32::sqrt), &expected),
-        limit,
-        "linear"
-    );
+    for expected in checks {
+        let gap = largest_gap(&SRGB.enlarge(&input, expected.size), &expected);
+        assert_at_most!(gap, limit, "sRGB");
+        let light = LINEAR.enlarge(&map(&input, |x| x * x), expected.size);
+        assert_at_most!(
+            largest_gap(&map(&light, f32::sqrt), &expected),
+            limit,
+            "linear"
+        );
+    }
 }
 
 #[test]
@@ -287,7 +289,13 @@ fn edges_and_lines_keep_their_hue_and_light() {
             "{mode:?}, {ratio}x"
         );
         let drift = mean(colors(&output)) / mean(colors(&input)) - 1.0;
-        assert_at_most!(drift.abs(), 0.01, "{mode:?}, {ratio}x");
+        // Steepening an edge in square roots adds a little light.
+        let limit = if mode.0 == ColorSpace::Linear {
+            0.02
+        } else {
+            0.01
+        };
+        assert_at_most!(drift.abs(), limit, "{mode:?}, {ratio}x");
     }
 }
 

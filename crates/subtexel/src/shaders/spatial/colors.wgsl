@@ -52,3 +52,9 @@ fn survey_colors(place: i32) -> Colors {
     let per_guide = survey.covariance * (1.0 / (survey.variance + DOUBT * dot(range, range)));
     return Colors(centre, survey.low, survey.high, per_guide, across, down);
 }
+
+// The colour where the `shapes` have these values, and the network found this much `detail`.
+fn color_inside(colors: Colors, across: vec4f, down: vec4f, detail: f32) -> vec4f {
+    let plain = colors.centre + colors.down[1] * down.y + colors.down[0] * down.z + colors.across[1] * across.y + colors.across[0] * across.z;
+    return clamp(plain + colors.per_guide * detail, colors.low, colors.high);
+}

@@ -4,10 +4,12 @@ use safetensors::SafeTensors;
 
 use super::ShaderFile;
 
-pub(crate) const FILES: [ShaderFile; 4] = [
+pub(crate) const FILES: [ShaderFile; 6] = [
     ("spatial/tile.wgsl", include_str!("tile.wgsl")),
     ("spatial/network.wgsl", include_str!("network.wgsl")),
     ("spatial/colors.wgsl", include_str!("colors.wgsl")),
+    ("spatial/any_ratio.wgsl", include_str!("any_ratio.wgsl")),
+    ("spatial/doubling.wgsl", include_str!("doubling.wgsl")),
     ("spatial/spatial.wgsl", include_str!("spatial.wgsl")),
 ];
 
@@ -16,10 +18,13 @@ const MODEL: &[u8] = include_bytes!("../../../models/spatial.safetensors");
 const PARITIES: usize = 4;
 /// The units in a `Row`.
 const ROW: usize = 4;
-/// The units in `Units`.
-const UNITS: usize = 2 * ROW;
+const TYPES: &str = "alias Row = vec4<Real>;
+// A row for each parity, or for each mirror image.
+alias Quad = mat4x4<Real>;
+// The taps on the axes, and those between them.
+alias Folded = array<Quad, 2>;";
 
-/// The types, constants and layers that `network.wgsl` builds on. It must open the module.
+/// The types, constants and layers that the files build on. It must open the module.
 pub(crate) fn declarations(half_floats: bool) -> String {
     let model = SafeTensors::deserialize(MODEL).expect("the built-in model is valid");
     let read = |name: &str| -> Vec<f32> {
@@ -32,50 +37,79 @@ pub(crate) fn declarations(half_floats: bool) -> String {
         let (first, second) = values.split_at(values.len() / 2);
         format!("array({}, {})", vector(kind, first), vector(kind, second))
     };
-    let to_units = |name: &str| {
-        let [low, high] = [0, ROW].map(|first| quad(&read(name), &["x"], UNITS, first));
-        format!("fn {name}(x: Units) -> Units {{\n    return Units({low}, {high});\n}}")
-    };
+    let taps = ["x[0]", "x[1]"];
+    let features = ["x[0]", "x[1]", "y"];
+    let constants = [
+        ("GATE_BIAS", vector("Row", &read("gate_bias"))),
+        ("SHAPE_FIRST", pair("shape_first", "vec3f")),
+        ("SHAPE_SQUARE", pair("shape_square", "vec3f")),
+        ("PLAIN", vector("vec2f", &read("plain"))),
+    ];
+    let functions = [
+        ("sense(x: Folded) -> Quad", quad(&read("sense"), &taps)),
+        ("judge(x: Quad) -> Quad", quad(&read("judge"), &["x"])),
+        ("propose(x: Folded) -> Quad", quad(&read("propose"), &taps)),
+        (
+            "combine(x: Folded, y: Quad) -> Quad",
+            quad(&read("combine"), &features),
+        ),
+        (
+            "combine_doubled(x: Folded, y: Quad) -> Row",
+            row(&read("combine_doubled"), &features),
+        ),
+    ];
     let real = match half_floats {
         true => "enable f16;\nalias Real = f16;",
         false => "alias Real = f32;",
     };
-    [
-        real.to_owned(),
-        "alias Row = vec4<Real>;\nalias Quad = mat4x4<Real>;\nalias Units = array<Quad, 2>;".into(),
-        format!("const GATE_BIAS = {};", pair("gate_bias", "Row")),
-        format!("const SHAPE_FIRST = {};", pair("shape_first", "vec3f")),
-        format!("const SHAPE_SQUARE = {};", pair("shape_square", "vec3f")),
-        format!("const PLAIN = {};", vector("vec2f", &read("plain"))),
-        to_units("sense"),
-        to_units("judge"),
-        to_units("propose"),
-        format!(
-            "fn combine(x: Units, y: Units) -> Quad {{\n    return {};\n}}\n",
-            quad(&read("combine"), &["x", "y"], ROW, 0)
-        ),
-    ]
-    .join("\n")
+    let constants = constants.map(|(name, value)| format!("const {name} = {value};\n"));
+    let functions =
+        functions.map(|(head, value)| format!("fn {head} {{\n    return {value};\n}}\n"));
+    format!(
+        "{real}\n{TYPES}\n{}{}",
+        constants.concat(),
+        functions.concat()
+    )
 }
 
-/// Four of a layer's `outputs`, from `first` on. `weights` is [parity, output, input], and the
-/// inputs are the units of `arguments`, one after the other.
-fn quad(weights: &[f32], arguments: &[&str], outputs: usize, first: usize) -> String {
-    let inputs = arguments.len() * UNITS;
-    assert_eq!(weights.len(), PARITIES * outputs * inputs);
-    let row = |parity: usize| {
+// Below, `weights` is [parity, output, input], and the inputs are the units of the `quads`.
+
+/// A layer with four outputs.
+fn quad(weights: &[f32], quads: &[&str]) -> String {
+    let inputs = quads.len() * ROW;
+    by_parity("Quad", weights, |parity, matrix| {
         let term = |input: usize| {
-            let factors: [f32; ROW] = std::array::from_fn(|output| {
-                weights[(parity * outputs + first + output) * inputs + input]
-            });
-            let (argument, unit) = (arguments[input / UNITS], input % UNITS);
-            let value = format!("{argument}[{}][{parity}][{}]", unit / ROW, unit % ROW);
-            (factors != [0.0; ROW]).then(|| format!("{} * {value}", vector("Row", &factors)))
+            let factors: [_; ROW] = std::array::from_fn(|i| matrix[i * inputs + input]);
+            let value = format!("{}[{parity}][{}]", quads[input / ROW], input % ROW);
+            (factors, value)
         };
-        (0..inputs).filter_map(term).collect::<Vec<_>>().join(" + ")
-    };
-    let rows: [String; PARITIES] = std::array::from_fn(row);
-    format!("Quad(\n        {}\n    )", rows.join(",\n        "))
+        weighted_sum((0..inputs).map(term))
+    })
+}
+
+/// A layer with one output.
+fn row(weights: &[f32], quads: &[&str]) -> String {
+    by_parity("Row", weights, |parity, matrix| {
+        let values = quads.iter().map(|quad| format!("{quad}[{parity}]"));
+        let factors = matrix.as_chunks().0.iter().copied();
+        format!("dot({}, Row(1.0))", weighted_sum(factors.zip(values)))
+    })
+}
+
+fn by_parity(kind: &str, weights: &[f32], part: impl Fn(usize, &[f32]) -> String) -> String {
+    let matrices = weights.chunks(weights.len() / PARITIES).enumerate();
+    let parts: Vec<_> = matrices
+        .map(|(parity, matrix)| part(parity, matrix))
+        .collect();
+    format!("{kind}(\n        {}\n    )", parts.join(",\n        "))
+}
+
+fn weighted_sum(terms: impl Iterator<Item = ([f32; ROW], String)>) -> String {
+    let products: Vec<_> = terms
+        .filter(|(factors, _)| *factors != [0.0; ROW])
+        .map(|(factors, value)| format!("{} * {value}", vector("Row", &factors)))
+        .collect();
+    products.join(" + ")
 }
 
 fn vector(kind: &str, values: &[f32]) -> String {

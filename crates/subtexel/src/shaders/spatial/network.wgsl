@@ -1,7 +1,7 @@
 // The network that finds the detail inside one input pixel from the guides of 21 pixels.
 //
-// Eight linear filters each run in four mirror images. A gate from 0 to 1 turns each on or off,
-// judging by how strongly eight other filters respond beside each other. So mirroring, inverting,
+// Four linear filters each run in four mirror images. A gate from 0 to 1 turns each on or off,
+// judging by how strongly four other filters respond beside each other. So mirroring, inverting,
 // scaling or offsetting the picture does just that to the result.
 //
 // Weights never mix values that are even and odd in an axis, which leaves a quarter of the
@@ -22,14 +22,14 @@ fn magnitudes(parities: Quad) -> Quad {
     return butterfly(Quad(abs(images[0]), abs(images[1]), abs(images[2]), abs(images[3])));
 }
 
-fn gated(proposals: Quad, verdicts: Quad, gain: Real, bias: Row) -> Quad {
+fn gated(proposals: Quad, verdicts: Quad, gain: Real) -> Quad {
     let images = butterfly(proposals);
     let gates = butterfly(verdicts);
     return butterfly(Quad(
-        images[0] * saturate(gates[0] * gain + bias),
-        images[1] * saturate(gates[1] * gain + bias),
-        images[2] * saturate(gates[2] * gain + bias),
-        images[3] * saturate(gates[3] * gain + bias),
+        images[0] * saturate(gates[0] * gain + GATE_BIAS),
+        images[1] * saturate(gates[1] * gain + GATE_BIAS),
+        images[2] * saturate(gates[2] * gain + GATE_BIAS),
+        images[3] * saturate(gates[3] * gain + GATE_BIAS),
     ));
 }
 
@@ -42,7 +42,7 @@ fn in_quadrant(place: i32, x: i32, y: i32) -> vec3f {
 }
 
 struct Taps {
-    parities: Units,
+    parities: Folded,
     // What they were divided by, so that half floats can hold them.
     scale: f32,
 }
@@ -62,23 +62,20 @@ fn gather_taps(place: i32) -> Taps {
         Row(vec4f(gain * quadrants[2], 0.0)),
         Row(vec4f(gain * quadrants[3], 0.0)),
     );
-    return Taps(Units(Quad(after + before, Row(odd.xy, 0.0, 0.0), Row(0.0, 0.0, odd.zw), Row()), butterfly(off_axes)), scale);
+    return Taps(Folded(Quad(after + before, Row(odd.xy, 0.0, 0.0), Row(0.0, 0.0, odd.zw), Row()), butterfly(off_axes)), scale);
 }
 
-// The guide's detail as `dot(shapes across, detail * shapes down)`.
-fn find_detail(place: i32) -> mat4x4f {
+// What the detail is a linear function of.
+struct Features {
+    taps: Folded,
+    chosen: Quad,
+    scale: f32,
+}
+
+fn find_features(place: i32) -> Features {
     let taps = gather_taps(place);
-    let sensed = sense(taps.parities);
-    let responses = Units(magnitudes(sensed[0]), magnitudes(sensed[1]));
-    let gain = 1.0 / (dot(responses[0][0] + responses[1][0], Row(1.0)) + LEAST_RESPONSE);
-    let verdicts = judge(responses);
-    let proposals = propose(taps.parities);
-    let chosen = Units(gated(proposals[0], verdicts[0], gain, GATE_BIAS[0]), gated(proposals[1], verdicts[1], gain, GATE_BIAS[1]));
-    let terms = combine(taps.parities, chosen);
-    return taps.scale * mat4x4f(
-        vec4f(Row(terms[0].xy, terms[1].xy)),
-        vec4f(Row(terms[0].zw, terms[1].zw)),
-        vec4f(Row(terms[2].xy, terms[3].xy)),
-        vec4f(Row(terms[2].zw, terms[3].zw)),
-    );
+    let responses = magnitudes(sense(taps.parities));
+    let gain = 1.0 / (dot(responses[0], Row(1.0)) + LEAST_RESPONSE);
+    let chosen = gated(propose(taps.parities), judge(responses), gain);
+    return Features(taps.parities, chosen, taps.scale);
 }

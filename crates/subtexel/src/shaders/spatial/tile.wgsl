@@ -17,7 +17,7 @@ const TILE_PIXELS = TILE.x * TILE.y;
 const THREADS = WORKGROUP.x * WORKGROUP.y;
 const TILE_ROW = i32(TILE.x);
 
-var<workgroup> colors: array<vec4f, TILE_PIXELS>;
+var<workgroup> tile: array<vec4f, TILE_PIXELS>;
 var<workgroup> guides: array<f32, TILE_PIXELS>;
 
 fn to_filtered(stored: vec4f) -> vec4f {
@@ -30,7 +30,7 @@ fn to_filtered(stored: vec4f) -> vec4f {
 
 fn from_filtered(filtered: vec4f) -> vec4f {
     let color = select(SQUARE_BOOST * filtered * abs(filtered), filtered, PERCEPTUAL);
-    return vec4f(color.rgb, select(1.0, select(min(color.a, 1.0), color.a, filtered.a > 1.0), ALPHA));
+    return vec4f(color.rgb, select(1.0, min(color.a, 1.0), ALPHA));
 }
 
 fn fetch(corner: vec2i, index: u32) -> vec4f {
@@ -40,7 +40,7 @@ fn fetch(corner: vec2i, index: u32) -> vec4f {
 
 fn keep(index: u32, stored: vec4f) {
     let color = to_filtered(stored);
-    colors[index] = color;
+    tile[index] = color;
     guides[index] = dot(color, vec4f(GUIDE_RED, GUIDE_GREEN, GUIDE_BLUE, GUIDE_ALPHA));
 }
 
@@ -62,7 +62,7 @@ fn place_in_tile(thread: vec2u) -> i32 {
 }
 
 fn color_at(place: i32, x: i32, y: i32) -> vec4f {
-    let color = colors[place + y * TILE_ROW + x];
+    let color = tile[place + y * TILE_ROW + x];
     return vec4f(color.rgb, select(0.0, color.a, ALPHA));
 }
 
