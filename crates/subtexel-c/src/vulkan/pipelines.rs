@@ -17,6 +17,7 @@ type Variant = (Kernel, Option<vk::Format>);
 
 pub(crate) struct Pipelines {
     pub device: Arc<Device>,
+    pub(super) arithmetic: Arithmetic,
     compiled: Mutex<HashMap<Variant, Arc<Pipeline>>>,
     sampler: Object<vk::Sampler>,
 }
@@ -44,17 +45,14 @@ impl Pipelines {
         Ok(Arc::new(Self {
             // SAFETY: the description needs no feature.
             sampler: unsafe { Object::new(&device, &bilinear) }?,
+            arithmetic: device.capabilities.arithmetic(),
             device,
             compiled: Mutex::default(),
         }))
     }
 
-    pub fn arithmetic(&self) -> Arithmetic {
-        self.device.capabilities.arithmetic()
-    }
-
     pub(super) fn weights_type(&self) -> DescriptorType {
-        match self.arithmetic() {
+        match self.arithmetic {
             Arithmetic::Matrices(_) => DescriptorType::STORAGE_BUFFER,
             _ => DescriptorType::UNIFORM_BUFFER,
         }
@@ -74,7 +72,7 @@ impl Pipelines {
     unsafe fn compile(&self, (kernel, attachment): Variant) -> Result<Pipeline> {
         let device = &self.device;
         let accesses: Vec<_> = kernel.bindings().iter().map(|binding| binding.1).collect();
-        let source = kernel.source(self.arithmetic());
+        let source = kernel.source(self.arithmetic);
         let shader = |stage, entry_point| Shader::new(device, &source, stage, entry_point);
         // SAFETY: every handle in a description outlives the call that reads it.
         unsafe {

@@ -64,7 +64,7 @@ impl Resources {
         if self.weights(method).is_none() {
             let own_model = own_model.filter(|model| model.method() == method).cloned();
             if let Some(model) = own_model.or_else(|| backend::built_in_model(method)) {
-                let bytes = backend::weights(pipelines.arithmetic(), &model);
+                let bytes = backend::weights(pipelines.arithmetic, &model);
                 let usage = Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER;
                 items.push(Item::Weights(
                     method,

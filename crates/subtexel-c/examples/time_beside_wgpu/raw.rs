@@ -1,165 +1,25 @@
-//! Times each method through wgpu, the C API and the FidelityFX API, in turns on one device.
-//!
-//! `cargo run --release --example time_beside_wgpu -- [OUTPUT_SIZE...]`
+//! The two C APIs as contenders.
 
 use std::{
     ffi::{CStr, c_char, c_void},
-    mem, ptr, thread,
-    time::Duration,
+    mem, ptr,
+    sync::mpsc::Sender,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
 use ash::vk::{self, Handle};
 use subtexel::{
-    Config, Method, QualityMode,
+    Config,
     wgpu::{self, hal::api::Vulkan},
 };
 use subtexel_c::{ffx::*, *};
-use subtexel_frames::{
-    Gpu, GpuFrame, format_sizes, parse_size,
-    timing::{self, Contender, Entry, FRAMES_IN_ROTATION, TimedUpscaler},
+use subtexel_frames::{Gpu, GpuFrame, timing::Contender};
+
+use crate::{
+    INPUT_LAYOUT, METHODS, OUTPUT_FORMAT, Path,
+    handles::{hand_over, image_of, with_commands},
 };
-use subtexel_scene::suite::showcase_frames;
-
-const TIME_PER_SIZE: Duration = Duration::from_millis(1500);
-const OUTPUT_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
-const INPUT_LAYOUT: vk::ImageLayout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
-/// In the order of `SUBTEXEL_METHOD_*`, and of the FidelityFX providers.
-const METHODS: [Method; 4] = [
-    Method::Full,
-    Method::Lite,
-    Method::Temporal,
-    Method::Spatial,
-];
-
-#[derive(Clone, Copy)]
-enum Path {
-    Wgpu,
-    Native,
-    /// With those of the device's features that are in this mask.
-    FidelityFx(SubtexelFeatures),
-}
-
-const PATHS: [(&str, Path); 5] = [
-    ("wgpu", Path::Wgpu),
-    ("C API", Path::Native),
-    ("FidelityFX", Path::FidelityFx(!0)),
-    (
-        "FidelityFX, dot product",
-        Path::FidelityFx(SUBTEXEL_FEATURE_DOT_PRODUCT),
-    ),
-    ("FidelityFX, no features", Path::FidelityFx(0)),
-];
-
-fn main() -> Result<()> {
-    let gpu = Gpu::new()?;
-    let pipelines = subtexel::Pipelines::new(&gpu.adapter, &gpu.device, &gpu.queue);
-    println!("{}", gpu.name());
-    let mut sizes: Vec<_> = std::env::args().skip(1).collect();
-    sizes.extend(sizes.is_empty().then(|| "3840x2160".to_owned()));
-    for size in sizes {
-        let output_size = parse_size(&size)?;
-        let render_size = QualityMode::Performance.render_size(output_size);
-        println!("\n{}", format_sizes(render_size, output_size));
-        time_size(&gpu, &pipelines, &Config::new(render_size, output_size))?;
-    }
-    Ok(())
-}
-
-fn time_size(gpu: &Gpu, pipelines: &subtexel::Pipelines, config: &Config) -> Result<()> {
-    let sizes = (config.max_render_size, config.max_output_size);
-    let render = || showcase_frames(gpu, sizes.0, sizes.1, FRAMES_IN_ROTATION);
-    // wgpu tracks the layouts of its own frames, so the raw paths get a set that it never sees again.
-    let (tracked, raw) = (render()?, render()?);
-    for frame in &raw {
-        for texture in [&frame.color, &frame.depth, &frame.motion] {
-            hand_over(gpu, texture, INPUT_LAYOUT);
-        }
-    }
-    let start = |method: Method, path| -> Result<(Box<dyn Contender + Send>, _)> {
-        let config = Config {
-            method,
-            ..config.clone()
-        };
-        let (mut contender, frames): (Box<dyn Contender + Send>, _) = match path {
-            Path::Wgpu => (
-                Box::new(TimedUpscaler::new(gpu, pipelines, &config, OUTPUT_FORMAT)?),
-                &tracked,
-            ),
-            _ => (Box::new(Raw::new(gpu, &config, path)?), &raw),
-        };
-        let mut encoder = gpu.encoder();
-        contender.encode(&mut encoder, &frames[0])?;
-        gpu.queue.submit([encoder.finish()]);
-        Ok((contender, frames.clone()))
-    };
-    let paths = |method: Method| match method {
-        Method::Spatial => &PATHS[..2],
-        Method::Temporal => &PATHS[..3],
-        _ => &PATHS[..],
-    };
-    // The first frames compile shaders, so they run side by side.
-    let started = thread::scope(|scope| {
-        let spawn = |method| {
-            let threads = paths(method).iter();
-            Vec::from_iter(threads.map(|&(_, path)| scope.spawn(move || start(method, path))))
-        };
-        let threads = METHODS.map(spawn).into_iter().flatten();
-        Vec::from_iter(threads.map(|thread| thread.join().expect("no contender panics")))
-    });
-    let entries = started
-        .into_iter()
-        .map(|started| started.map(|(contender, frames)| Entry { contender, frames }));
-    let mut timings = timing::time(gpu, entries.collect(), TIME_PER_SIZE)?.into_iter();
-    for method in METHODS {
-        let names = Vec::from_iter(paths(method).iter().map(|(name, _)| name.to_string()));
-        let timings = Vec::from_iter(timings.by_ref().take(names.len()));
-        print!("{method}\n{}", timing::table(&names, &timings, &["wgpu"]));
-    }
-    Ok(())
-}
-
-fn image_of(texture: &wgpu::Texture) -> vk::Image {
-    // SAFETY: wgpu still owns the image.
-    unsafe { texture.as_hal::<Vulkan>().expect("Vulkan").raw_handle() }
-}
-
-/// Lends `record` the command buffer of an encoder that holds no commands of wgpu's.
-fn with_commands<T>(
-    encoder: &mut wgpu::CommandEncoder,
-    record: impl FnOnce(vk::CommandBuffer) -> T,
-) -> T {
-    // SAFETY: the command buffer is only recorded into.
-    unsafe { encoder.as_hal_mut::<Vulkan, _, _>(|raw| record(raw.expect("Vulkan").raw_handle())) }
-}
-
-/// Takes a texture out of wgpu's care, by way of a layout that is known.
-fn hand_over(gpu: &Gpu, texture: &wgpu::Texture, layout: vk::ImageLayout) {
-    let (mut tracked, mut raw) = (gpu.encoder(), gpu.encoder());
-    let transition = wgpu::TextureTransition {
-        texture,
-        selector: None,
-        state: wgpu::TextureUses::COPY_SRC,
-    };
-    tracked.transition_resources([].into_iter(), [transition].into_iter());
-    let aspect = match texture.format().has_depth_aspect() {
-        true => vk::ImageAspectFlags::DEPTH,
-        false => vk::ImageAspectFlags::COLOR,
-    };
-    let range = vk::ImageSubresourceRange::default().aspect_mask(aspect);
-    let barrier = vk::ImageMemoryBarrier::default()
-        .old_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL)
-        .new_layout(layout)
-        .image(image_of(texture))
-        .subresource_range(range.level_count(1).layer_count(1));
-    let (all, flags) = (vk::PipelineStageFlags::ALL_COMMANDS, Default::default());
-    // SAFETY: the image has just been given the old layout.
-    with_commands(&mut raw, |commands| unsafe {
-        let device = gpu.device.as_hal::<Vulkan>().expect("Vulkan");
-        (device.raw_device()).cmd_pipeline_barrier(commands, all, all, flags, &[], &[], &[barrier]);
-    });
-    gpu.queue.submit([tracked.finish(), raw.finish()]);
-}
 
 enum Api {
     Native(*mut SubtexelUpscaler),
@@ -167,11 +27,13 @@ enum Api {
 }
 
 /// Either C API on wgpu's device, which has every feature that `subtexel_query_features` names.
-struct Raw {
+pub struct Raw {
     gpu: Gpu,
     api: Api,
     output: wgpu::Texture,
     memory_bytes: u64,
+    /// Receives the time of each dispatch call alone.
+    calls: Sender<Duration>,
 }
 
 // SAFETY: an upscaler may move between threads.
@@ -210,7 +72,7 @@ fn dimensions([width, height]: [u32; 2]) -> FfxApiDimensions2D {
 }
 
 impl Raw {
-    fn new(gpu: &Gpu, config: &Config, path: Path) -> Result<Self> {
+    pub fn new(gpu: &Gpu, config: &Config, path: Path, calls: Sender<Duration>) -> Result<Self> {
         let method = METHODS.iter().position(|&it| it == config.method);
         let settings = SubtexelConfig {
             struct_size: size_of::<SubtexelConfig>() as u32,
@@ -264,6 +126,7 @@ impl Raw {
             api,
             output,
             memory_bytes: state.total_bytes,
+            calls,
         })
     }
 
@@ -388,7 +251,8 @@ impl Contender for Raw {
         let (output, [x, y]) = (describe(&self.output, true), frame.jitter);
         // SAFETY: the images are in the layouts described, and few frames are in flight.
         with_commands(encoder, |commands| unsafe {
-            match &mut self.api {
+            let start = Instant::now();
+            let result = match &mut self.api {
                 Api::Native(upscaler) => {
                     let frame = SubtexelFrame {
                         struct_size: size_of::<SubtexelFrame>() as u32,
@@ -422,7 +286,9 @@ impl Contender for Raw {
                     ensure!(code == FFX_API_RETURN_OK, "ffxDispatch returned {code}");
                     Ok(())
                 }
-            }
+            };
+            self.calls.send(start.elapsed())?;
+            result
         })
     }
 
