@@ -14,6 +14,7 @@ mod record;
 mod resources;
 mod slots;
 mod spirv;
+mod spirv_layouts;
 mod upscaler;
 
 pub(crate) use device::{Device, DeviceSetup};

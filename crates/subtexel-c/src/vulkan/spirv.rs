@@ -44,7 +44,8 @@ pub(super) fn compile(
         shader_stage: stage,
         entry_point: entry_point.to_owned(),
     };
-    spv::write_vec(&module, &info, &options(&module, features), Some(&pipeline)).map_err(internal)
+    let words = spv::write_vec(&module, &info, &options(&module, features), Some(&pipeline));
+    Ok(super::spirv_layouts::strip(&words.map_err(internal)?))
 }
 
 fn internal(error: impl std::fmt::Debug) -> Error {
