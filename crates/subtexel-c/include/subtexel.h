@@ -131,6 +131,9 @@ typedef struct SubtexelState {
 typedef struct SubtexelImage {
   // A 2D image without multisampling, or `VK_NULL_HANDLE` to leave an optional one out.
   VkImage image;
+  // Optional, and saves CPU time: a 2D view of that layer and level, in `format`, of colour or of
+  // depth alone. Otherwise each dispatch makes its own.
+  VkImageView view;
   // The format to view it in: its own, or if it is mutable, a compatible one.
   VkFormat format;
   // The size of its first mip level.

@@ -9,6 +9,11 @@ pub fn image_of(texture: &wgpu::Texture) -> vk::Image {
     unsafe { texture.as_hal::<Vulkan>().expect("Vulkan").raw_handle() }
 }
 
+pub fn view_of(view: &wgpu::TextureView) -> vk::ImageView {
+    // SAFETY: wgpu still owns the view.
+    unsafe { view.as_hal::<Vulkan>().expect("Vulkan").raw_handle() }
+}
+
 /// Lends `record` the command buffer of an encoder that holds no commands of wgpu's.
 pub fn with_commands<T>(
     encoder: &mut wgpu::CommandEncoder,

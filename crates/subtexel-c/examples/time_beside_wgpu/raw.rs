@@ -1,6 +1,7 @@
 //! The two C APIs as contenders.
 
 use std::{
+    collections::HashMap,
     ffi::{CStr, c_char, c_void},
     mem, ptr,
     sync::mpsc::Sender,
@@ -18,7 +19,7 @@ use subtexel_frames::{Gpu, GpuFrame, timing::Contender};
 
 use crate::{
     INPUT_LAYOUT, METHODS, OUTPUT_FORMAT, Path,
-    handles::{hand_over, image_of, with_commands},
+    handles::{hand_over, image_of, view_of, with_commands},
 };
 
 enum Api {
@@ -32,6 +33,8 @@ pub struct Raw {
     api: Api,
     output: wgpu::Texture,
     memory_bytes: u64,
+    /// The C API takes the views that an engine already has.
+    views: HashMap<wgpu::Texture, wgpu::TextureView>,
     /// Receives the time of each dispatch call alone.
     calls: Sender<Duration>,
 }
@@ -126,6 +129,7 @@ impl Raw {
             api,
             output,
             memory_bytes: state.total_bytes,
+            views: HashMap::new(),
             calls,
         })
     }
@@ -190,7 +194,8 @@ impl Raw {
 }
 
 /// A texture as each API describes it.
-fn describe(texture: &wgpu::Texture, is_output: bool) -> (SubtexelImage, FfxApiResource) {
+fn describe(view: &wgpu::TextureView, is_output: bool) -> (SubtexelImage, FfxApiResource) {
+    let texture = view.texture();
     let (format, surface_format, usage) = match texture.format() {
         wgpu::TextureFormat::Rgba16Float => (
             vk::Format::R16G16B16A16_SFLOAT,
@@ -223,6 +228,7 @@ fn describe(texture: &wgpu::Texture, is_output: bool) -> (SubtexelImage, FfxApiR
     };
     let image = SubtexelImage {
         image: image_of(texture),
+        view: view_of(view),
         format,
         size: extent([texture.width(), texture.height()]),
         usage: vulkan_usage,
@@ -246,6 +252,13 @@ fn describe(texture: &wgpu::Texture, is_output: bool) -> (SubtexelImage, FfxApiR
 
 impl Contender for Raw {
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &GpuFrame) -> Result<()> {
+        let mut describe = |texture: &wgpu::Texture, is_output| {
+            let view = self.views.entry(texture.clone());
+            describe(
+                view.or_insert_with(|| texture.create_view(&Default::default())),
+                is_output,
+            )
+        };
         let inputs = [&frame.color, &frame.depth, &frame.motion];
         let [color, depth, motion] = inputs.map(|texture| describe(texture, false));
         let (output, [x, y]) = (describe(&self.output, true), frame.jitter);

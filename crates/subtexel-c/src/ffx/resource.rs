@@ -42,6 +42,7 @@ pub(super) fn image(
     info.is_2d = description.r#type == FFX_API_RESOURCE_TYPE_TEXTURE2D;
     Ok(Some(CallerImage {
         handle: vk::Image::from_raw(resource.resource as u64),
+        view: vk::ImageView::null(),
         format,
         layout: match description.flags & FFX_API_RESOURCE_FLAGS_UNDEFINED {
             0 => final_layout,

@@ -151,6 +151,7 @@ impl Placed {
         info.mip_levels = given.size.width.max(given.size.height).max(1).ilog2() + 1;
         let texture = CallerImage {
             handle: given.image,
+            view: given.view,
             format: given.format,
             layout: given.layout,
             final_layout,

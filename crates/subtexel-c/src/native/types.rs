@@ -7,8 +7,8 @@ use std::ffi::{c_char, c_void};
 use ash::vk::{
     AllocationCallbacks as VkAllocationCallbacks, Device as VkDevice, Extent2D as VkExtent2D,
     Format as VkFormat, Image as VkImage, ImageLayout as VkImageLayout,
-    ImageUsageFlags as VkImageUsageFlags, PFN_vkVoidFunction, PhysicalDevice as VkPhysicalDevice,
-    PipelineCache as VkPipelineCache,
+    ImageUsageFlags as VkImageUsageFlags, ImageView as VkImageView, PFN_vkVoidFunction,
+    PhysicalDevice as VkPhysicalDevice, PipelineCache as VkPipelineCache,
 };
 
 use crate::SubtexelFeatures;
@@ -202,6 +202,9 @@ pub struct SubtexelConfig {
 pub struct SubtexelImage {
     /// A 2D image without multisampling, or `VK_NULL_HANDLE` to leave an optional one out.
     pub image: VkImage,
+    /// Optional, and saves CPU time: a 2D view of that layer and level, in `format`, of colour or of
+    /// depth alone. Otherwise each dispatch makes its own.
+    pub view: VkImageView,
     /// The format to view it in: its own, or if it is mutable, a compatible one.
     pub format: VkFormat,
     /// The size of its first mip level.

@@ -73,6 +73,8 @@ pub(super) fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
 #[derive(Debug)]
 pub(crate) struct CallerImage {
     pub handle: vk::Image,
+    /// The caller's own view in `format`, or null.
+    pub view: vk::ImageView,
     pub format: vk::Format,
     /// The layout that it comes in.
     pub layout: vk::ImageLayout,

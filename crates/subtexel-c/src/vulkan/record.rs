@@ -184,10 +184,14 @@ impl<'a> Binder<'a> {
 
     fn view(
         &mut self,
-        subresource: Subresource,
+        image: Image<'_, CallerImage>,
         format: vk::Format,
         usage: ImageUsageFlags,
     ) -> Result<vk::ImageView> {
+        if image.texture.view != vk::ImageView::null() && image.texture.format == format {
+            return Ok(image.texture.view);
+        }
+        let subresource = Subresource::of(image);
         let key = (subresource, format, usage);
         let index = self.viewed.iter().position(|viewed| *viewed == key);
         if index.is_none() {
@@ -223,7 +227,7 @@ impl<'a> Binder<'a> {
                 };
                 let subresource = Subresource::of(image);
                 let layout = self.layouts.enter(subresource, layout, transitions);
-                (self.view(subresource, format, usage)?, layout)
+                (self.view(image, format, usage)?, layout)
             }
         };
         let image = vk::DescriptorImageInfo::default().image_view(view);
@@ -241,7 +245,7 @@ impl<'a> Binder<'a> {
         let (subresource, [x, y]) = (Subresource::of(image), image.origin);
         let (layout, usage) = draw::attachment_state(image.texture.format);
         self.layouts.enter(subresource, Some(layout), transitions);
-        let views = [self.view(subresource, image.texture.format, usage)?];
+        let views = [self.view(image, image.texture.format, usage)?];
         let description = vk::FramebufferCreateInfo::default()
             .render_pass(render_pass)
             .attachments(&views)

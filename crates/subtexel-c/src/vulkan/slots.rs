@@ -1,7 +1,7 @@
 //! What each dispatch holds until the GPU has run it.
 //!
-//! Views are made anew for every dispatch. A cache could not tell an image from a later one that
-//! was given the same handle, and the FidelityFX API never says that an image is gone.
+//! Views that the caller does not give are made anew for every dispatch. A cache could not tell an
+//! image from a later one with the same handle, and FidelityFX never says that an image is gone.
 
 use std::{ptr::NonNull, sync::Arc};
 

@@ -184,7 +184,19 @@ Image create_image(const Gpu *gpu, VkImageCreateInfo info) {
   return image;
 }
 
+void add_view(const Gpu *gpu, Image *image, uint32_t layer, uint32_t mip_level) {
+  VkImageViewCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+      .image = image->handle,
+      .viewType = VK_IMAGE_VIEW_TYPE_2D,
+      .format = image->info.format,
+      .subresourceRange = {aspects_of(image->info.format) & ~VK_IMAGE_ASPECT_STENCIL_BIT, mip_level, 1, layer, 1},
+  };
+  CHECK_VK(vkCreateImageView(gpu->device, &info, NULL, &image->view));
+}
+
 void destroy_image(const Gpu *gpu, Image *image) {
+  vkDestroyImageView(gpu->device, image->view, NULL);
   vkDestroyImage(gpu->device, image->handle, NULL);
   vkFreeMemory(gpu->device, image->memory, NULL);
 }

@@ -18,6 +18,7 @@ typedef struct Image {
   VkImageCreateInfo info;
   VkImage handle;
   VkDeviceMemory memory;
+  VkImageView view;
 } Image;
 
 typedef struct Buffer {
@@ -35,6 +36,7 @@ SubtexelDeviceInfo device_info(const Gpu *gpu);
 
 VkImageCreateInfo image_info(VkFormat format, VkExtent2D size, VkImageUsageFlags usage);
 Image create_image(const Gpu *gpu, VkImageCreateInfo info);
+void add_view(const Gpu *gpu, Image *image, uint32_t layer, uint32_t mip_level);
 void destroy_image(const Gpu *gpu, Image *image);
 VkImageAspectFlags aspects_of(VkFormat format);
 Buffer create_buffer(const Gpu *gpu, size_t size);

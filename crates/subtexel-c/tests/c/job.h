@@ -17,6 +17,8 @@ typedef struct JobImage {
   // Of the mip level that is used.
   VkExtent2D size;
   uint32_t origin[2], layer, mip_level;
+  // Whether the program makes the view.
+  uint32_t has_view;
   uint32_t bytes;
 } JobImage;
 

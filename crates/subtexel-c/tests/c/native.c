@@ -39,6 +39,7 @@ static void record(VkCommandBuffer commands, const Job *job, const JobFrame *giv
     const VkImageCreateInfo *info = &images[role].info;
     described[role] = (SubtexelImage){
         .image = images[role].handle,
+        .view = images[role].view,
         .format = info->format,
         .size = {info->extent.width, info->extent.height},
         .usage = info->usage,

@@ -32,6 +32,7 @@ static void upload(const Gpu *gpu, VkCommandBuffer commands, const JobImage *wan
   info.arrayLayers += wanted->layer;
   info.mipLevels += wanted->mip_level;
   *image = create_image(gpu, info);
+  if (wanted->has_view) add_view(gpu, image, wanted->layer, wanted->mip_level);
   *staging = create_buffer(gpu, wanted->bytes);
   CHECK(fread(staging->bytes, wanted->bytes, 1, file) == 1);
   VkImageLayout copying = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;

@@ -58,6 +58,7 @@ pub struct Image {
     pub origin: [u32; 2],
     pub layer: u32,
     pub mip_level: u32,
+    pub has_view: u32,
     bytes: u32,
 }
 

@@ -59,7 +59,13 @@ fn images_may_come_in_any_layout_and_be_rectangles_of_layers_and_levels() {
         image.size = image.size.map(|side| side + 14);
         (image.layer, image.mip_level) = (number % 3, number % 2);
     }
-    assert_alike(&job.run(), &Twin::default().run(&job));
+    let without_views = job.run();
+    assert_alike(&without_views, &Twin::default().run(&job));
+    job.header
+        .images
+        .iter_mut()
+        .for_each(|image| image.has_view = 1);
+    assert!(job.run() == without_views);
 }
 
 /// Every optional input and output, with the outputs drawn to, as a swapchain's are.
