@@ -10,7 +10,9 @@ use super::{
     types::*,
 };
 use crate::{
-    SUBTEXEL_DEFAULT_DISPATCHES_IN_FLIGHT, SUBTEXEL_FFX_DESC_TYPE_FEATURES,
+    SUBTEXEL_DEFAULT_DISPATCHES_IN_FLIGHT, SUBTEXEL_FEATURE_DOT_PRODUCT,
+    SUBTEXEL_FEATURE_MATRICES_8X8, SUBTEXEL_FEATURE_MATRICES_16X16,
+    SUBTEXEL_FFX_DESC_TYPE_FEATURES,
     error::{Cause, Result, refuse},
     vulkan::{Pipelines, Upscaler},
 };
@@ -18,6 +20,9 @@ use crate::{
 /// The major versions of the upscaler's API that have the layouts we know.
 const API_MAJORS: std::ops::RangeInclusive<u32> = 2..=4;
 const API_MAJOR_SHIFT: u32 = 22;
+
+const FAST_NETWORKS: u32 =
+    SUBTEXEL_FEATURE_DOT_PRODUCT | SUBTEXEL_FEATURE_MATRICES_16X16 | SUBTEXEL_FEATURE_MATRICES_8X8;
 
 pub(super) struct Context {
     pub upscaler: Upscaler,
@@ -91,6 +96,11 @@ impl Context {
             is_in_callers_memory: false,
         };
         context.report_warnings();
+        if method != Method::Temporal && !pipelines.device.has(FAST_NETWORKS) {
+            context.doubt(
+                "the network runs several times slower than it could: chain a SubtexelFfxFeatures",
+            );
+        }
         Ok(context)
     }
 

@@ -155,6 +155,10 @@ static void check_defaults(Creation chain, uint64_t best) {
   ffxContext context;
   chain.version.header.type = UNKNOWN;
   OK(create(&chain, &context, NULL));
+  CHECK(said(FFX_API_MESSAGE_TYPE_WARNING, "SubtexelFfxFeatures"));
+  OK(lib.ffxDestroyContext(&context, NULL));
+  chain.upscale.flags &= ~FFX_UPSCALE_ENABLE_DEBUG_CHECKING;
+  OK(create(&chain, &context, NULL));
   CHECK(said(FFX_API_MESSAGE_TYPE_WARNING, "0x1ffff"));
   struct ffxQueryGetProviderVersion running = {.header = {FFX_API_QUERY_DESC_TYPE_GET_PROVIDER_VERSION, NULL}};
   OK(lib.ffxQuery(&context, &running.header));
