@@ -27,6 +27,7 @@ fn faults_in_random_scenes_are_named() {
         let healthy = renderers::render(&mut recorder, "random", seed, &assets, settings);
         score.add(&healthy, setting("DOCTOR_PAIR_STRIDE", 13));
     }
+    // A few scenes show each fault too seldom to give it a rate of its own.
     score.assert_good();
 }
 
@@ -34,7 +35,7 @@ fn faults_in_random_scenes_are_named() {
 fn faults_in_the_showcase_are_named() {
     let mut score = Score::default();
     score.add(&HARBOUR, 7);
-    score.assert_good();
+    score.assert_good_for_each_code();
 }
 
 /// Among them are particles, scrolling screens and sweeping shadows, all with zero motion.
@@ -60,5 +61,5 @@ fn faults_in_other_renderers_sequences_are_named() {
             );
         }
     }
-    score.assert_good();
+    score.assert_good_for_each_code();
 }

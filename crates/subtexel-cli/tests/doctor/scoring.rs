@@ -146,7 +146,7 @@ impl Score {
         }
     }
 
-    /// Fails unless each kind of fault is named 95% of the time, with no false alarm.
+    /// Fails unless 95% of the faults are named, with no false alarm.
     #[track_caller]
     pub fn assert_good(&self) {
         println!("{self}");
@@ -159,6 +159,15 @@ impl Score {
             self.fixes[0] * 10 >= self.fixes[1] * 9,
             "fixes are not exact"
         );
+        let all = self.tallies.iter().flat_map(Tally::values);
+        let [named, showed] = all.fold([0; 2], |sum, next| [sum[0] + next[0], sum[1] + next[1]]);
+        assert!(named * 20 >= showed * 19, "{named} of {showed} are named");
+    }
+
+    /// The same, and for each kind of fault, singly and in pairs.
+    #[track_caller]
+    pub fn assert_good_for_each_code(&self) {
+        self.assert_good();
         for (code, [named, showed]) in self.tallies.iter().flatten() {
             assert!(named * 20 >= showed * 19, "{code}: {named} of {showed}");
         }

@@ -104,22 +104,38 @@ impl Doctor {
 
     /// What the frames so far show.
     pub fn diagnose(&self) -> Diagnosis {
+        let Some(declared) = &self.declared else {
+            return Diagnosis::default();
+        };
+        let mut movement = Movement::explain(&self.records);
+        let loses_objects = |diagnosis: &Diagnosis| {
+            (diagnosis.findings.iter()).any(|finding| finding.code == Code::MotionMissingObjects)
+        };
+        let diagnosis = self.judge(declared, &movement);
+        // Moiré runs against its surface. If only the flipped motion loses objects, it was that.
+        if loses_objects(&diagnosis) && movement.forget_doubtful_flips() {
+            let second = self.judge(declared, &movement);
+            if !loses_objects(&second) {
+                return second;
+            }
+        }
+        diagnosis
+    }
+
+    fn judge(&self, declared: &Declared, movement: &Movement) -> Diagnosis {
         let records = &self.records[..];
         let mut diagnosis = Diagnosis {
             frames: records.len(),
             ..Diagnosis::default()
         };
-        let (Some(declared), report) = (&self.declared, &mut diagnosis) else {
-            return diagnosis;
-        };
+        let report = &mut diagnosis;
         self.bad_values.check(report);
-        let movement = Movement::explain(records);
-        let motion = checks::motion::check(declared, &movement, report);
-        checks::motion::check_leak(declared, records, &movement, report);
-        let jitter = checks::jitter::check(records, &movement, report);
+        let motion = checks::motion::check(declared, movement, report);
+        checks::motion::check_leak(declared, records, movement, report);
+        let jitter = checks::jitter::check(records, movement, report);
 
         // The rest goes by motion and jitter as they should have been, so one mistake is one finding.
-        let reprojection = Reprojection::new(records, &movement, motion, jitter);
+        let reprojection = Reprojection::new(records, movement, motion, jitter);
         let reading = checks::depth::check(&self.info, records, &reprojection, report);
         let cameras: Vec<_> = reprojection
             .steps()

@@ -77,6 +77,17 @@ impl Movement {
         (gain.significance() > SURE).then_some(gain.value)
     }
 
+    /// Makes unknown each negative gain that is about -1 and only just known. Says if there was one.
+    pub fn forget_doubtful_flips(&mut self) -> bool {
+        let is_doubtful = |gain: &&mut Estimate| {
+            gain.value < 0.0
+                && !gain.is_off_by(1.0, SURE)
+                && (SURE..3.0 * SURE).contains(&gain.significance())
+        };
+        let doubtful = self.gains.iter_mut().filter(is_doubtful);
+        doubtful.map(|gain| *gain = Estimate::UNKNOWN).count() > 0
+    }
+
     /// The gains, where one that is not known is taken to be as large as the other, or else 1.
     pub fn likely_gains(&self) -> [f64; 2] {
         [0, 1].map(|axis| {
