@@ -15,7 +15,7 @@ from .sequences import Clip, SequenceError, read_clip
 from .sketches import sketch
 
 FRAMES = 32
-SKETCHES_PER_TEN_CLIPS = 7
+SKETCHES_PER_TEN_CLIPS = 8
 ISOLATING_SCENES = (
     "thin-lines",
     "highlights",

@@ -9,6 +9,8 @@ from torch import Tensor
 from .sequences import Clip
 
 LOT_PIXELS = 90
+# As in watch.wgsl.
+SETTLING_FRAMES = 32
 
 
 class Cells(NamedTuple):
@@ -98,6 +100,9 @@ class Library:
         start = self._first_input[clip] + frame * render_size.prod(1)
         rows = start[:, None, None] + rows * render_size[:, :1, None]
         index = (rows[:, :, None, :, None] + columns[:, None, :, None, :]).flatten(1, 2)
+        has_cycled = frame >= self._jitter_lag[clip]
+        repeats = has_cycled & self.is_still[clip] & (frame >= SETTLING_FRAMES)
+        has_changed = has_cycled & ~self.is_still[clip]
         return Cells(
             samples=self._inputs[index].movedim(-1, 1).float().contiguous(),
             offset=both_axes(offset_x, offset_y),
@@ -105,12 +110,8 @@ class Library:
             render_per_output=ratio.view(-1, 2, 1, 1),
             exposure=values[:, 3].view(-1, 1, 1, 1),
             reset=values[:, 2].maximum(frame == 0).view(-1, 1, 1, 1),
-            repeats=(self.is_still[clip] & (frame >= self._jitter_lag[clip]))
-            .float()
-            .view(-1, 1, 1, 1),
-            has_changed=(~self.is_still[clip] & (frame >= self._jitter_lag[clip]))
-            .float()
-            .view(-1, 1, 1, 1),
+            repeats=repeats.float().view(-1, 1, 1, 1),
+            has_changed=has_changed.float().view(-1, 1, 1, 1),
         )
 
     def references(

@@ -37,7 +37,7 @@ class _Sketch:
         self.layers: list[tuple[Field, Field, Field, Tensor, Tensor, float]] = []
         self.pan = self.velocity(0.03, 6.0) * (dice.random() < 0.3)
         kinds = [self.lines, self.highlights, self.objects, self.scroll, self.soft]
-        dice.choices(kinds, [6, 1, 2, 1, 8])[0]()
+        dice.choices(kinds, [8, 1, 2, 1, 10])[0]()
 
     def log_range(self, low: float, high: float) -> float:
         return low * (high / low) ** self.dice.random()
@@ -112,8 +112,8 @@ class _Sketch:
         """Ground, whose texture the inputs see from too coarse a mip level."""
         self.ratio = max(self.ratio, 1.5)
         grazing = self.dice.random()
-        self.slope = 0.03 * grazing**2
-        across = self.ratio * self.dice.uniform(0.25, 0.45)
+        self.slope = 0.07 * grazing**2
+        across = self.ratio * self.dice.uniform(0.3, 0.55)
         texels = self.tensor([self.log_range(0.7, 1.3), self.log_range(0.8, 1.6)])
         spreads = (texels * across * self.tensor([1, 1 + 0.7 * grazing])).tolist()
         sharp = self.picture.movedim(-1, 0)[None].clamp_max(2)
@@ -129,8 +129,15 @@ class _Sketch:
 
             return sample
 
-        colors = texture(sharp), texture(_blur(sharp, spreads))
+        # A texture unit filters coarsely, and lets some aliasing through.
+        colors = (
+            texture(sharp),
+            texture(_blur(sharp, spreads).lerp(sharp, self.dice.uniform(0, 0.3))),
+        )
         self.layers.append((_everywhere, *colors, self.pan, self.pan, FAR_NEARNESS))
+        for _ in range(self.dice.randint(0, 2)):
+            shape = self.box(self.place(), [60, self.log_range(1, 20)], self.velocity(1, 1))
+            self.add(shape, self.flat(self.level), self.pan, FAR_NEARNESS + 1)
 
     def box(self, centre: Tensor, size: list[float], along: Tensor) -> Field:
         """A turned rectangle, repeated so that one which moves stays in view."""

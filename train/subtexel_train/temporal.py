@@ -116,20 +116,18 @@ def _judge(seen: Evidence, k: dict[str, Tensor], area: Tensor) -> _Judgement:
     drifting = k["DRIFT_DOUBT"] * drift**2 + k["REPEAT_DOUBT"] * (old_drift * lean).clamp_min(0)
 
     gap = seen.motion_gap
+    jump = soft_step(gap * gap, k["UNCOVERED_MOTION"])
     moving = soft_step(longer_axis(seen.layers.motion) + gap, k["REST_MOTION"])
     alertness = k["MEAN_DOUBT"] * (moving + k["SURPRISE_AT_REST"] * (1 - moving))
     surprise = (alertness * _energy(mean_miss) / aliasing).clamp_max(FIXED["MAX_SURPRISE"])
     held = seen.history.mean(2, keepdim=True)
     stray = _energy(held - held.clamp(seen.low, seen.high)) / aliasing
-    rises = luma(misses)
-    unison = rises.amin(1, True).maximum(-rises.amax(1, True)).clamp_min(0) ** 2
-    unison = unison / (span + k["UNISON_FLOOR"] * scale + k["UNISON_ALIASING"] * aliasing)
     doubts = (
         k["STRAY_DOUBT"] * stray.clamp_max(FIXED["MAX_SURPRISE"])
-        + k["UNISON_DOUBT"] * unison.clamp_max(FIXED["MAX_SURPRISE"])
         + seen.blur * (k["BLUR_DOUBT"] + k["DETAIL_DOUBT"] * detail / aliasing)
-        + k["UNCOVERED_DOUBT"] * (seen.depth_gap > 0) * soft_step(gap * gap, k["UNCOVERED_MOTION"])
+        + k["UNCOVERED_DOUBT"] * (seen.depth_gap > 0) * jump
         + k["TURN_DOUBT"] * soft_step(gap, 1)
+        + k["JOLT_DOUBT"] * jump * soft_step(_energy(mean_miss), span + 1e-12)
         + k["PARALLAX_DOUBT"] * soft_step(seen.layers.slides.amax(1, True), k["PARALLAX_MOTION"])
         + drifting * (moving + k["DRIFT_AT_REST"] * (1 - moving))
         + surprise * (1 + k["SURPRISE_GROWTH"] * surprise)

@@ -27,7 +27,7 @@ ENERGY_PIXELS = 8
 ENERGY_WEIGHT = 0.01
 SKETCH_ENERGY_WEIGHT = 0.15
 # For sparks, and for a still sketch once it repeats.
-EXACTING_ENERGY_WEIGHT = 2.0
+EXACTING_ENERGY_WEIGHT = 4.0
 # From this frame on, a still scene must flicker this many times less than it errs.
 SETTLED_FRAME = 24
 SETTLED_RATIO = 130.0

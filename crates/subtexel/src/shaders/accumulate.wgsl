@@ -69,8 +69,9 @@ fn glare_factor(seen: Evidence) -> f32 {
 }
 
 // A final picture stays as it is: no average is long enough to hold a rarely sampled glint steady.
-fn hold_if_final(blended: Blend, seen: Evidence) -> Blend {
-    if seen.verdict.is_final && seen.has_history {
+// So does a cell with a guess among its samples, which would linger in the average.
+fn hold_history(blended: Blend, seen: Evidence) -> Blend {
+    if (seen.verdict.is_final | seen.samples.is_repaired) & seen.has_history {
         return Blend(seen.history.colors, seen.history.confidence, vec4f(1.0), blended.memory);
     }
     return blended;
@@ -142,7 +143,7 @@ fn accumulate(@builtin(workgroup_id) group: vec3u, thread: Thread) {
     if thread.index == 0 {
         store_verdict(vec2i(group.xy), seen.verdict);
     }
-    let result = apply_masks(hold_if_final(blend(seen, thread), seen), seen);
+    let result = apply_masks(hold_history(blend(seen, thread), seen), seen);
 
     let corner = 2 * seen.cell.index;
     if any(corner >= frame.output_size) {

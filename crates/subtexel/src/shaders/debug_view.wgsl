@@ -97,7 +97,7 @@ fn view_color(seen: Evidence, result: Blend, index: i32, pixel: vec2i) -> vec3f 
 fn debug_view(@builtin(workgroup_id) group: vec3u, thread: Thread) {
     let id = group.xy * WORKGROUP + vec2u(thread.index % WORKGROUP.x, thread.index / WORKGROUP.x);
     let seen = gather_evidence(vec2i(id), thread);
-    let result = apply_masks(hold_if_final(blend(seen, thread), seen), seen);
+    let result = apply_masks(hold_history(blend(seen, thread), seen), seen);
 
     // The engine's own exposure, when it is known, is divided out so that its tone mapper undoes that.
     let gain = select(1.0 / seen.exposure, frame.pre_exposure, flag(MEASURED_EXPOSURE));

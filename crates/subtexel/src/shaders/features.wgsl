@@ -67,11 +67,9 @@ fn features(seen: Evidence, past: Past) -> Features {
 
 // What the four diagonal neighbours remembered, which widens the network's view at little cost.
 fn surroundings(seen: Evidence) -> vec4u {
-    if !has_memory(seen) {
-        return vec4u();
-    }
     let step = SURROUNDINGS_PIXELS * seen.cell.direction;
-    return vec4u(
+    // A branch around the loads would keep them from starting early.
+    return u32(has_memory(seen)) * vec4u(
         load_old_cell(seen.position - step).y,
         load_old_cell(seen.position + vec2f(step.x, -step.y)).y,
         load_old_cell(seen.position + vec2f(-step.x, step.y)).y,

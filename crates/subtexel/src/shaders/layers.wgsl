@@ -72,6 +72,14 @@ fn magnitudes(values: vec4f, limit: f32) -> vec4f {
     return bitcast<vec4f>(min(bitcast<vec4u>(values) & vec4u(0x7fffffffu), vec4u(bitcast<u32>(limit))));
 }
 
+fn is_sound(motion: vec2f) -> bool {
+    return is_below(abs(motion.x) + abs(motion.y), MAX_MOTION_PIXELS);
+}
+
+fn sound_or(motion: vec2f, other: vec2f) -> vec2f {
+    return select(other, motion, is_sound(motion));
+}
+
 fn find_layers(cell: Cell) -> Layers {
     let motion = load_motion(cell);
     let order = magnitudes(load_inner_red(depth_input, frame.depth_origin, cell), MAX_DEPTH) * frame.depth_sign;
@@ -81,10 +89,15 @@ fn find_layers(cell: Cell) -> Layers {
     let slides = magnitudes(max(abs(motion[0] - nearest.y), abs(motion[1] - nearest.z)), MAX_MOTION_PIXELS);
     let weights = select(vec4f(0.0), centre_weights(cell) + LEAST_WEIGHT, slides < vec4f(SAME_LAYER_PIXELS));
     let mean = weights * motion / sum(weights) + frame.motion_offset;
-    // Motion that is NaN or infinite counts as none.
-    let is_sound = is_below(abs(mean.x) + abs(mean.y), MAX_MOTION_PIXELS);
     let nearness = log_nearness(nearest.x);
-    return Layers(select(vec2f(0.0), mean, is_sound), slides, nearness, nearness - log_nearness(-largest(-order)));
+    var layers = Layers(mean, slides, nearness, nearness - log_nearness(-largest(-order)));
+    if !is_sound(mean) {
+        // Any sample's motion that is not NaN or infinite stands in, or else none.
+        let sound = sound_or(samples[0].yz, sound_or(samples[1].yz, sound_or(samples[2].yz, sound_or(samples[3].yz, -frame.motion_offset))));
+        layers.motion = sound + frame.motion_offset;
+        layers.slides = vec4f(0.0);
+    }
+    return layers;
 }
 
 fn surface_fields(layers: Layers) -> vec3i {

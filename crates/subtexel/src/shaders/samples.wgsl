@@ -4,6 +4,8 @@ struct Samples {
     colors: Patch,
     low: vec4f,
     high: vec4f,
+    // Some colour was unsound, and has been guessed.
+    is_repaired: bool,
 }
 
 const MIN_EXPOSURE = 1e-7;
@@ -12,9 +14,10 @@ const MAX_EXPOSURE = 1e7;
 fn load_samples(cell: Cell) -> Samples {
     var colors = load_patch(color_input, frame.color_origin.x + cell.columns, frame.color_origin.y + cell.rows);
     let total = row_magnitude(colors[0]) + row_magnitude(colors[1]) + row_magnitude(colors[2]);
+    var is_repaired = false;
     // One test for all nine keeps the repair off the usual path.
     if !is_below(total.r + total.g + total.b + select(0.0, total.a, ALPHA), MAX_HALF) {
-        colors = repair(colors);
+        colors = repair(colors, &is_repaired);
     }
     if frame.input_transfer != TRANSFER_NONE {
         colors = Patch(decode_row(colors[0]), decode_row(colors[1]), decode_row(colors[2]));
@@ -23,6 +26,7 @@ fn load_samples(cell: Cell) -> Samples {
         colors,
         min(min(row_low(colors[0]), row_low(colors[1])), row_low(colors[2])),
         max(max(row_high(colors[0]), row_high(colors[1])), row_high(colors[2])),
+        is_repaired,
     );
 }
 
@@ -88,13 +92,14 @@ fn decode_row(row: mat3x4f) -> mat3x4f {
 
 // Samples that are NaN take the mean of the sound ones. So does a lone overflow, which is a
 // firefly; several together are a light too bright for half floats, and are only clamped.
-fn repair(colors: Patch) -> Patch {
+fn repair(colors: Patch, is_repaired: ptr<function, bool>) -> Patch {
     let first = survey_row(colors[0]);
     let second = survey_row(colors[1]);
     let third = survey_row(colors[2]);
     let counts = first.counts + second.counts + third.counts;
     let mean = (first.sound_sum + second.sound_sum + third.sound_sum) / max(counts.x, 1.0);
     let keep_overflow = counts.y > 1.0;
+    *is_repaired = counts.x + select(0.0, counts.y, keep_overflow) < 9.0;
     return Patch(
         repair_row(colors[0], mean, keep_overflow),
         repair_row(colors[1], mean, keep_overflow),

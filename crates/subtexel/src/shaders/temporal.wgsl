@@ -36,6 +36,8 @@ const MEMORY_LOWEST_OCTAVE = -17.0;
 const MAX_MEMORY = 16.0;
 // Confidence in a history that another method made.
 const INHERITED_CONFIDENCE = 2.0;
+// Doubt when every cell of a changing tile brightened, as where a texture scrolls without motion.
+const STIR_DOUBT = 60.0;
 // Surprise past this changes nothing, and could overflow.
 const MAX_SURPRISE = 1e4;
 
@@ -73,14 +75,12 @@ fn judge(seen: Evidence) -> Judgement {
     let surprise = min(MEAN_DOUBT * mix(SURPRISE_AT_REST, 1.0, moving) * energy(mean_miss) / aliasing, MAX_SURPRISE);
     let held = seen.history.colors * vec4f(0.25);
     let stray = min(energy(held - clamp(held, seen.samples.low, seen.samples.high)) / aliasing, MAX_SURPRISE);
-    // Aliasing seldom moves all four samples the same way, however much of it the cell remembers.
-    let rises = vec4f(dot(misses[0].rgb, LUMA), dot(misses[1].rgb, LUMA), dot(misses[2].rgb, LUMA), dot(misses[3].rgb, LUMA));
-    let unison = max(-min(largest(rises), largest(-rises)), 0.0);
     let doubts = STRAY_DOUBT * stray
-        + UNISON_DOUBT * min(unison * unison / (range + UNISON_FLOOR * scale + UNISON_ALIASING * aliasing), MAX_SURPRISE)
+        + STIR_DOUBT * seen.verdict.stir * seen.verdict.stir
         + seen.history.blur * (BLUR_DOUBT + DETAIL_DOUBT * detail / aliasing)
         + UNCOVERED_DOUBT * was_nearer * soft_step(gap * gap, UNCOVERED_MOTION)
         + TURN_DOUBT * soft_step(gap, 1.0)
+        + JOLT_DOUBT * soft_step(gap * gap, UNCOVERED_MOTION) * soft_step(energy(mean_miss), range + TINY)
         + PARALLAX_DOUBT * soft_step(largest(seen.layers.slides), PARALLAX_MOTION)
         + (DRIFT_DOUBT * drift * drift + REPEAT_DOUBT * max(old_drift * lean, 0.0)) * mix(DRIFT_AT_REST, 1.0, moving)
         + surprise * (1.0 + SURPRISE_GROWTH * surprise);

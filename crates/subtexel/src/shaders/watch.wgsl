@@ -15,13 +15,15 @@ struct Watch {
     tiles: array<u32>,
 }
 
-// A tile's counts of frames, a byte each.
+// A tile's counts of frames.
 struct Runs {
     // At rest, which says how far back its signatures hold.
     resting: u32,
     // With about the contrast of a cycle ago, and with just the samples of a cycle ago.
     alike: u32,
     same: u32,
+    // Since any of its cells brightened.
+    calm: u32,
     // How many tiles further a fade may spread.
     fade_reach: u32,
 }
@@ -30,8 +32,9 @@ struct Verdict {
     // The tile shows what it did a cycle ago; and has for so long that its picture is final.
     repeats: bool,
     is_final: bool,
-    // It does not, or lately did not.
+    // It does not, or lately did not; and then the share of its cells that brightened.
     has_changed: bool,
+    stir: f32,
     // Its detail has lost most of its light, so the history is of no use.
     has_faded: bool,
     runs: Runs,
@@ -39,10 +42,14 @@ struct Verdict {
 }
 
 const TILE_WORDS = WATCH_SLOTS / 2 + 2;
+const LONGEST_RUN = 127u;
+const RUN_SHIFTS = vec4u(0, 7, 14, 21);
+const REACH_SHIFT = 28u;
 const REST_PIXELS = 1e-3;
 // `same` starts from this, and from 0 after a change, whose traces must first have time to go.
 const PROBATION_FRAMES = 8u;
-const LEAST_FRAMES_TO_FINAL = 32u;
+// However short the cycle, a picture gets this long to settle, and as long again to become final.
+const SETTLING_FRAMES = 32u;
 
 // The signature's bytes: a weighted sum of the cells' log brightness, which wraps, and the log of
 // the highest contrast. Each may differ by a step, which is about a tenth of one cell's light.
@@ -90,8 +97,9 @@ fn tile_start(tile: vec2i) -> u32 {
 }
 
 fn load_runs(tile: vec2i) -> Runs {
-    let bytes = unpack4xU8(watch.tiles[tile_start(tile) + (frame.slot & 1)]);
-    return Runs(bytes.x, bytes.y, bytes.z, bytes.w);
+    let word = watch.tiles[tile_start(tile) + (frame.slot & 1)];
+    let counts = (vec4u(word) >> RUN_SHIFTS) & vec4u(LONGEST_RUN);
+    return Runs(counts.x, counts.y, counts.z, counts.w, word >> REACH_SHIFT);
 }
 
 // Every thread calls this, before `judge_tile`.
@@ -107,11 +115,15 @@ fn lowest(colors: Quad) -> vec4f {
     return min(min(colors[0], colors[1]), min(colors[2], colors[3]));
 }
 
+fn spread(colors: Quad) -> vec4f {
+    return -lowest(colors * -1.0) - lowest(colors);
+}
+
 // An animation can have the jitter's period too. Unlike aliasing, it brightens neighbouring
 // samples together at some time in the cycle.
 fn has_brightened(seen: Evidence) -> bool {
     let rise = lowest(inner(seen.samples.colors) - seen.expected);
-    let held_range = -lowest(seen.expected * -1.0) - lowest(seen.expected);
+    let held_range = max(spread(seen.expected), spread(seen.history.colors));
     let margin = 0.25 * (seen.samples.high - seen.samples.low) + 0.5 * held_range + FAINT * seen.brightness;
     return seen.has_history && any(rise.rgb > margin.rgb);
 }
@@ -130,6 +142,10 @@ fn add_to_tile(seen: Evidence, thread: Thread) {
     atomicMax(&tally[CONTRAST], bitcast<u32>(range + faint + TINY));
 }
 
+fn brightened_cells(totals: u32) -> u32 {
+    return extractBits(totals, COUNT_BITS, COUNT_BITS);
+}
+
 // A line along the sample grid can go unsampled for several frames, so a tile that shows nothing
 // takes its neighbours' word for a fade.
 fn neighbours_fade_reach(tile: vec2i) -> u32 {
@@ -141,7 +157,7 @@ fn neighbours_fade_reach(tile: vec2i) -> u32 {
     return reach;
 }
 
-fn compare_tile(tile: vec2i, totals: u32, signature: vec2u, old: Runs) -> Verdict {
+fn compare_tile(tile: vec2i, totals: u32, signature: vec2u, old: Runs, calm: u32) -> Verdict {
     let slot = (frame.slot + WATCH_SLOTS - frame.jitter_lag) % WATCH_SLOTS;
     let stored = extractBits(watch.tiles[tile_start(tile) + 2 + slot / 2], 16 * (slot & 1), 16u);
     let sum_gap = bitcast<i32>((signature.x - stored) << 24) >> 24;
@@ -153,20 +169,25 @@ fn compare_tile(tile: vec2i, totals: u32, signature: vec2u, old: Runs) -> Verdic
             reach = max(reach, neighbours_fade_reach(tile));
         }
         if reach > 0 {
-            return Verdict(false, false, true, true, Runs(0u, 0u, 0u, reach - 1), 0u);
+            return Verdict(false, false, true, 0.0, true, Runs(0u, 0u, 0u, 0u, reach - 1), 0u);
         }
     }
     let is_same = abs(sum_gap) <= 1 && abs(contrast_gap) <= 1 ;
+    let lag = frame.jitter_lag;
     let runs = Runs(
         old.resting + 1,
         select(0u, old.alike + 1, abs(contrast_gap) <= ALIKE_STEPS),
-        select(0u, old.same + 1, is_same),
+        select(0u, min(old.same + 1, PROBATION_FRAMES + max(calm, lag + 1) - lag), is_same),
+        calm,
         0u,
     );
+    let has_changed = runs.same <= PROBATION_FRAMES;
+    let repeats = !has_changed && calm > max(lag, SETTLING_FRAMES);
     return Verdict(
-        runs.same > PROBATION_FRAMES,
-        runs.same > PROBATION_FRAMES + max(frame.jitter_lag, LEAST_FRAMES_TO_FINAL),
-        runs.same <= PROBATION_FRAMES,
+        repeats,
+        repeats && runs.same > PROBATION_FRAMES + max(lag, 2 * SETTLING_FRAMES - min(lag, SETTLING_FRAMES)),
+        has_changed,
+        select(0.0, f32(brightened_cells(totals)) / f32(WORKGROUP.x * WORKGROUP.y), has_changed),
         false,
         runs,
         // The first signature stays, so that a slow change adds up until it is seen.
@@ -191,19 +212,18 @@ fn judge_tile(seen: Evidence, thread: Thread) -> Verdict {
     if !starts_afresh() && !seen.follows_cut {
         old = load_runs(tile);
     }
-    let had_rested = frame.jitter_lag > 0 && old.resting >= frame.jitter_lag;
-    if extractBits(totals, COUNT_BITS, COUNT_BITS) > 0 {
-        old = Runs();
-    } else if had_rested {
-        return compare_tile(tile, totals, signature, old);
+    let calm = select(old.calm + 1, 0u, brightened_cells(totals) > 0);
+    if frame.jitter_lag > 0 && old.resting >= frame.jitter_lag {
+        return compare_tile(tile, totals, signature, old, calm);
     }
-    return Verdict(false, false, had_rested, false, Runs(old.resting + 1, 0u, PROBATION_FRAMES, 0u), signature.x | (signature.y << 8));
+    return Verdict(false, false, false, 0.0, false, Runs(old.resting + 1, 0u, PROBATION_FRAMES, calm, 0u), signature.x | (signature.y << 8));
 }
 
 fn store_verdict(tile: vec2i, verdict: Verdict) {
     let start = tile_start(tile);
     let runs = verdict.runs;
-    watch.tiles[start + (~frame.slot & 1)] = pack4xU8Clamp(vec4u(runs.resting, runs.alike, runs.same, runs.fade_reach));
+    let counts = min(vec4u(runs.resting, runs.alike, runs.same, runs.calm), vec4u(LONGEST_RUN)) << RUN_SHIFTS;
+    watch.tiles[start + (~frame.slot & 1)] = counts.x | counts.y | counts.z | counts.w | (runs.fade_reach << REACH_SHIFT);
     if runs.resting > 0 {
         let word = &watch.tiles[start + 2 + frame.slot / 2];
         *word = insertBits(*word, verdict.signature, 16 * (frame.slot & 1), 16u);

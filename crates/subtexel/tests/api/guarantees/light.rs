@@ -18,17 +18,19 @@ fn brightness() {
         let plain = run(1.0);
         for gain in [1.0 / 1024.0, 1024.0] {
             let picture = run(gain);
+            // Under this, half floats lose precision.
+            let least = 6.2e-5 / gain;
             let worst = largest(
                 colors(&picture)
                     .zip(colors(&plain))
-                    .map(|(a, b)| (a / b - 1.0).abs()),
+                    .map(|(a, b)| (a - b).abs() / b.max(least)),
             );
             report.hold(
                 &format!("gain {gain}: mean gap"),
                 relative_gap(&picture, &plain),
                 0.01,
             );
-            report.aim(&format!("gain {gain}: worst gap"), worst, 0.01);
+            report.hold(&format!("gain {gain}: worst gap"), worst, 0.01);
         }
     });
 }
@@ -49,7 +51,7 @@ fn exposure_jump() {
             let gap = relative_gap(&after(gain, gain, 1), &next);
             report.hold(&format!("{gain} with pre-exposure: gap"), gap, 0.005);
             let level = mean(colors(&after(gain, 1.0, 3))) / mean(colors(&third));
-            report.aim(
+            report.hold(
                 &format!("{gain} alone: level's gap in frame 3"),
                 (level - 1.0).abs(),
                 0.05,

@@ -1,11 +1,10 @@
 //! Faults that upscalers are known for. Run with `--nocapture` to see every figure.
-//!
-//! A figure given to `hold` is tested. One given to `aim` is a goal, and is only printed.
 
 mod bad_values;
 mod light;
 mod movement;
 mod small_things;
+mod stillness;
 
 use crate::support::*;
 
@@ -16,24 +15,16 @@ struct Report {
 }
 
 impl Report {
-    /// Fails the test if the figure is past its limit.
+    /// Prints the figure, and fails the test if it is past its limit.
     fn hold(&mut self, name: &str, value: f32, limit: f32) {
-        if !self.aim(name, value, limit) {
-            let title = &self.title;
-            self.broken
-                .push(format!("{title}: {name} is {value}, over {limit}"));
-        }
-    }
-
-    /// Prints a figure that not every method meets with room to spare.
-    fn aim(&self, name: &str, value: f32, limit: f32) -> bool {
         let met = value <= limit;
         let verdict = if met { "met " } else { "MISS" };
-        println!(
+        let line = format!(
             "{verdict} {}: {name} = {value:.4} (limit {limit})",
             self.title
         );
-        met
+        println!("{line}");
+        self.broken.extend((!met).then_some(line));
     }
 }
 

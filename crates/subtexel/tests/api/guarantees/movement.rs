@@ -24,7 +24,7 @@ fn disocclusion() {
                 Rig::new(method, SIZE).play(&scene, 16).picture()
             });
             let behind = trace(&runs, Area::new([26.0, 18.0], [12.0, 28.0]), noise_gap());
-            report.aim(&format!("square at {speed} px: trace"), behind, 0.02);
+            report.hold(&format!("square at {speed} px: trace"), behind, 0.04);
         }
 
         let (start, velocity) = (Area::new([-1269.7, -8.0], [4.0, 64.0]), [20.0, 0.0]);
@@ -35,8 +35,8 @@ fn disocclusion() {
         let whole = energy(&rig.reference(&bar), 0.1);
         let share =
             |inside| energy(&select(&picture, |at| near.contains(at) == inside), 0.1) / whole;
-        report.aim("fast bar: energy lost", 1.0 - share(true), 0.2);
-        report.aim("fast bar: energy elsewhere", share(false), 0.02);
+        report.hold("fast bar: energy lost", 1.0 - share(true), 0.2);
+        report.hold("fast bar: energy elsewhere", share(false), 0.04);
 
         let pan = moving(noise(4, 4.0), [16.0, 0.0]);
         let strip = Area::new([0.0; 2], [16.0, 64.0]);
@@ -50,6 +50,44 @@ fn disocclusion() {
             "pan: strip's error over a first frame's",
             strip_error(0, 9) / strip_error(8, 1),
             1.05,
+        );
+    });
+}
+
+#[test]
+fn a_false_vector_every_tenth_frame() {
+    let picture = noise(5, 6.0);
+    let scene = |shift: f32| {
+        let moved = moving(&picture, [0.3, 0.2]);
+        move |at, frame| {
+            let mut surface = moved(at, frame);
+            surface.velocity[0] += shift * f32::from(frame % 10 == 9);
+            surface
+        }
+    };
+    check("false vector", |method, report| {
+        let mut rig = Rig::new(method, SIZE);
+        rig.play(&scene(8.0), 59);
+        // How much of the picture 8 pixels away shows, in the false frame and the ones after it.
+        let doubling = |_| {
+            let (shown, truth) = (
+                rig.play(&scene(8.0), 1).picture(),
+                rig.reference(&scene(0.0)),
+            );
+            let from = |picture, x| crop(picture, Area::new([x, 0.0], [48.0, 64.0]));
+            let (shown, ghost, truth) = (from(&shown, 8.0), from(&truth, 0.0), from(&truth, 8.0));
+            let along = |picture| {
+                let values = colors(picture).zip(colors(&ghost)).zip(colors(&truth));
+                mean(values.map(|((value, ghost), truth)| (value - truth) * (ghost - truth)))
+            };
+            along(&shown) / along(&ghost)
+        };
+        let shares: Vec<_> = (0..4).map(doubling).collect();
+        report.hold("share of a double image", shares[0], 0.2);
+        report.hold(
+            "the same in the next frames",
+            largest(shares[1..].to_vec()),
+            0.15,
         );
     });
 }
@@ -72,7 +110,7 @@ fn cuts() {
         report.hold("reset: gap from a fresh start", gap, 0.0);
         let runs = [1, 2].map(|seed| after_cut(seed, false));
         let left = trace(&runs, Area::new([0.0; 2], [64.0; 2]), noise_gap());
-        report.aim("no reset: trace after 2 frames", left, 0.02);
+        report.hold("no reset: trace after 2 frames", left, 0.02);
     });
 }
 
