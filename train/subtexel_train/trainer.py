@@ -160,7 +160,7 @@ class Trainer:
         is_still = library.is_still[self._clip]
         windows = torch.stack(errors).unflatten(0, (-1, WINDOW_FRAMES)).mean(1)
         age = self._age + later[::WINDOW_FRAMES]
-        loss = _loss(*windows.unbind(1), is_still & self._mishaps.is_steady, age)
+        loss = _loss(windows[:, 0], windows[:, 1], is_still & self._mishaps.is_steady, age)
         self.optimiser.step(_tamed(torch.autograd.grad(loss, self.optimiser.trained)))
         with torch.no_grad():
             for kept, new in zip((*self._state, self._error), (*state, error), strict=True):

@@ -11,19 +11,20 @@ fn brightened(gain: f32) -> impl Scene {
 fn brightness() {
     check("brightness", |method, report| {
         let run = |gain: f32| {
-            let mut rig = Rig::new(method, SIZE);
-            let picture = rig.play(&brightened(gain), SETTLING_FRAMES).picture();
+            // Even at the lowest gain, this stays above 2^-14, under which half floats lose precision.
+            let scene = brightened(4.0 * gain);
+            let picture = Rig::new(method, SIZE)
+                .play(&scene, SETTLING_FRAMES)
+                .picture();
             map(&picture, |level| level / gain)
         };
         let plain = run(1.0);
         for gain in [1.0 / 1024.0, 1024.0] {
             let picture = run(gain);
-            // Under this, half floats lose precision.
-            let least = 6.2e-5 / gain;
             let worst = largest(
                 colors(&picture)
                     .zip(colors(&plain))
-                    .map(|(a, b)| (a - b).abs() / b.max(least)),
+                    .map(|(a, b)| (a / b - 1.0).abs()),
             );
             report.hold(
                 &format!("gain {gain}: mean gap"),
