@@ -135,6 +135,6 @@ pub fn orthographic() -> Projection {
 
 #[test]
 fn moving_orthographic() {
-    // Stability is not asserted: TAA smears these railings, which makes it about as steady.
+    // Stability is not asserted: TAA smears these railings, which makes it the steadier here.
     check("orthographic", orthographic(), SECONDS_PER_FRAME);
 }
