@@ -37,7 +37,7 @@ class _Sketch:
         self.layers: list[tuple[Field, Field, Field, Tensor, Tensor, float]] = []
         self.pan = self.velocity(0.03, 6.0) * (dice.random() < 0.3)
         kinds = [self.lines, self.highlights, self.objects, self.scroll, self.soft]
-        dice.choices(kinds, [8, 1, 2, 1, 10])[0]()
+        dice.choices(kinds, [8, 1, 3, 1, 9])[0]()
 
     def log_range(self, low: float, high: float) -> float:
         return low * (high / low) ** self.dice.random()
@@ -96,7 +96,7 @@ class _Sketch:
             self.add(shape, self.flat(self.log_range(2, 2000)), self.pan, FAR_NEARNESS)
 
     def objects(self) -> None:
-        self.background(0.7)
+        self.background(0.5)
         for index in range(self.dice.randint(2, 4)):
             size = [self.log_range(20, 60), self.log_range(self.ratio, 40)]
             shape = self.box(self.place(), size, self.velocity(1, 1))

@@ -16,10 +16,11 @@ from .scores import display_error, mean_square
 
 # The loss is in logarithms of mean squares, as the scores are. These floors keep crops that are
 # already near perfect from counting for more than the rest.
-ERROR_FLOOR = 1e-3
-STILL_FLOOR = 3e-4
-FLICKER_FLOOR = 2e-4
-FLICKER_WEIGHT = 0.12
+ERROR_FLOOR = 3e-4
+# Absolute error counts too, or faint ghosts on a clear sky would cost next to nothing.
+ABSOLUTE_WEIGHT = 0.015
+FLICKER_FLOOR = 6e-5
+FLICKER_WEIGHT = 0.15
 # Errors are averaged over this many frames before their logarithm is taken.
 WINDOW_FRAMES = 8
 # Light pooled over this many pixels a side counts too, or sparks and thin lines would be dimmed.
@@ -30,9 +31,9 @@ SKETCH_ENERGY_WEIGHT = 0.15
 EXACTING_ENERGY_WEIGHT = 4.0
 # From this frame on, a still scene must flicker this many times less than it errs.
 SETTLED_FRAME = 24
-SETTLED_RATIO = 130.0
+SETTLED_RATIO = 190.0
 SETTLED_FLOOR = 1e-4
-SETTLED_WEIGHT = 0.15
+SETTLED_WEIGHT = 0.25
 # First frames are rare in play, so they and the frames after them count for less.
 RESET_WEIGHT = 0.1
 YOUNG_WEIGHT = 0.5
@@ -123,6 +124,7 @@ class Trainer:
         ours, true = (functional.avg_pool2d(p, ENERGY_PIXELS) for p in (picture, reference))
         lost = (ours - true) / (ours.detach().abs() + true + DARK / cells.exposure)
         square = mean_square(error) + energy_weight * mean_square(lost)
+        square = square + ABSOLUTE_WEIGHT * error.abs().mean((1, 2, 3))
         square = square * (1 - (1 - RESET_WEIGHT) * reset)
         return state, error, square, mean_square(error - last_error) * (1 - reset)
 
@@ -186,7 +188,7 @@ def _loss(square: Tensor, flicker: Tensor, is_still: Tensor, age: Tensor) -> Ten
         SETTLED_WEIGHT * functional.softplus(unrest, beta=3),
         FLICKER_WEIGHT * torch.log(flicker + FLICKER_FLOOR),
     )
-    error = torch.log(square + torch.where(is_still, STILL_FLOOR, ERROR_FLOOR))
+    error = torch.log(square + ERROR_FLOOR)
     return ((error + steadiness) * torch.where(age == 0, YOUNG_WEIGHT, 1)).mean()
 
 

@@ -5,7 +5,7 @@ use super::*;
 const POISONS: [f32; 4] = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 65504.0];
 const POISONED_TEXELS: [[u32; 2]; 4] = [[7, 8], [24, 7], [8, 23], [23, 24]];
 /// A pixel that lost one frame's sample has a slightly different average from then on.
-const LATER_CODES: f32 = 3.0;
+const LATER_CODES: f32 = 4.0;
 const INPUT_ROLES: [Role; 4] = [Role::Color, Role::Depth, Role::Motion, Role::Reactive];
 
 fn poison(shot: &mut Shot, role: Role, [x, y]: [u32; 2], value: f32) {

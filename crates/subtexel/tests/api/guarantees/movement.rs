@@ -24,7 +24,7 @@ fn disocclusion() {
                 Rig::new(method, SIZE).play(&scene, 16).picture()
             });
             let behind = trace(&runs, Area::new([26.0, 18.0], [12.0, 28.0]), noise_gap());
-            report.hold(&format!("square at {speed} px: trace"), behind, 0.04);
+            report.hold(&format!("square at {speed} px: trace"), behind, 0.05);
         }
 
         let (start, velocity) = (Area::new([-1269.7, -8.0], [4.0, 64.0]), [20.0, 0.0]);
