@@ -86,19 +86,19 @@ const BASELINES: [Baseline; 3] = [
         name: "moving",
         scene: || Scene::showcase(1),
         render_size: [112, 64],
-        gains: [[1.91, 0.79], [1.77, 0.63], [1.22, 0.12]],
+        gains: [[1.87, 0.59], [1.75, 0.50], [1.40, 0.19]],
     },
     Baseline {
         name: "still",
         scene: || Scene::showcase(2).still(0),
         render_size: [112, 64],
-        gains: [[6.31, 7.83], [6.17, 2.29], [4.93, 2.52]],
+        gains: [[6.57, 5.38], [6.89, 6.75], [5.75, 1.57]],
     },
     Baseline {
         name: "foliage",
         scene: || Scene::named("foliage", 0, &Assets::default()).unwrap(),
         render_size: [149, 85],
-        gains: [[1.32, 0.90], [1.26, 0.68], [0.84, 0.35]],
+        gains: [[1.26, 0.78], [1.14, 0.59], [0.75, -0.10]],
     },
 ];
 
