@@ -67,6 +67,7 @@ impl Kernel {
             "layers.wgsl",
             "history.wgsl",
             "watch.wgsl",
+            "cuts.wgsl",
             "accumulate.wgsl"
         ];
         files.extend(match self.network() {

@@ -1,9 +1,10 @@
-// What no cell can tell alone: that the whole picture was cut, and that a tile is truly still.
+// Tells whether a tile is truly still, which no cell can tell alone.
 //
 // One sample cannot tell aliasing from change, but a still scene repeats with its jitter. So a tile
 // at rest, which is one workgroup, keeps a signature of each frame's samples and compares it with
 // that of the last frame with the same jitter. While they agree, all that it sees is aliasing.
 
+// The first three fields are for cuts.wgsl.
 struct Watch {
     // This frame's probes so far: their number above `VOTE_BITS`, and their misses below.
     votes: atomic<u32>,
@@ -70,21 +71,8 @@ const CONTRAST = 1;
 // Four words, so that the matrices which follow in workgroup memory stay aligned.
 var<workgroup> tally: array<atomic<u32>, 4>;
 
-const VOTE_BITS = 20u;
-const VOTE_STEPS = 255.0;
-// There are 2^5 to 2^6 - 1 probes along an axis that has the cells.
-const PROBE_OCTAVES = 5;
-// A cut is a mean miss past this many times the usual one, plus a margin.
-const CUT_FACTOR = 1.6;
-const CUT_MARGIN = 0.08;
-const USUAL_MISS_KEPT = 0.95;
-
 fn starts_afresh() -> bool {
     return flag(RESET | NEW_METHOD);
-}
-
-fn follows_cut() -> bool {
-    return !starts_afresh() & (watch.cuts[frame.slot & 1] != 0);
 }
 
 fn tile_counts() -> vec2i {
@@ -227,41 +215,5 @@ fn store_verdict(tile: vec2i, verdict: Verdict) {
     if runs.resting > 0 {
         let word = &watch.tiles[start + 2 + frame.slot / 2];
         *word = insertBits(*word, verdict.signature, 16 * (frame.slot & 1), 16u);
-    }
-}
-
-// From 0 to 1.
-fn cell_miss(seen: Evidence) -> f32 {
-    let miss = luma((inner(seen.samples.colors) - seen.expected) * vec4f(0.25));
-    return select(0.0, soft_step(miss, seen.brightness), seen.has_history);
-}
-
-// A sparse grid of cells says how far its samples are from the history. The last to do so judges
-// for the next frame. Whole numbers add up alike in any order.
-fn vote_on_cut(cell: vec2i, miss: f32) {
-    let next = ~frame.slot & 1;
-    if starts_afresh() {
-        if all(cell == vec2i(0)) {
-            atomicStore(&watch.votes, 0u);
-            watch.usual_miss = -1.0;
-            watch.cuts[next] = 0u;
-        }
-        return;
-    }
-    let cells = vec2u(frame.output_size + 1) / 2;
-    let spacing = vec2u(max(vec2i(firstLeadingBit(cells)) - PROBE_OCTAVES, vec2i(0)));
-    let probes = cells >> spacing;
-    let probe = vec2u(cell) >> spacing;
-    if any(probe << spacing != vec2u(cell)) | any(probe >= probes) {
-        return;
-    }
-    let vote = (1u << VOTE_BITS) + u32(miss * VOTE_STEPS);
-    let votes = atomicAdd(&watch.votes, vote) + vote;
-    if votes >> VOTE_BITS == probes.x * probes.y {
-        let mean = f32(extractBits(votes, 0u, VOTE_BITS)) / (VOTE_STEPS * f32(probes.x * probes.y));
-        let usual = watch.usual_miss;
-        watch.cuts[next] = u32(usual >= 0.0 && mean > CUT_FACTOR * usual + CUT_MARGIN);
-        watch.usual_miss = max(mean, USUAL_MISS_KEPT * usual);
-        atomicStore(&watch.votes, 0u);
     }
 }
