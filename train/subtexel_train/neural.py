@@ -3,18 +3,26 @@
 import torch
 from torch import Tensor
 
-from .evidence import Evidence, Method, outer, sample_offsets, weigh
+from .evidence import Evidence, Method, longer_axis, luma, outer, sample_offsets, weigh
 from .features import features, level
 from .network import INPUT_STEPS, Network, quantise
 from .shader_constants import read_constants
 
-_SHADER = read_constants("neural.wgsl")
+_SHADER = read_constants("neural.wgsl", "watch.wgsl")
+TRAIL_FADE = _SHADER["TRAIL_FADE"]
+REST_PIXELS = _SHADER["REST_PIXELS"]
 AGE_OCTAVES = _SHADER["AGE_OCTAVES"]
 MEMORY_KEPT = _SHADER["MEMORY_KEPT"]
 
 
 def _share(logit: Tensor) -> Tensor:
     return 1 / (1 + torch.exp2(-logit.clamp(-30, 30)))
+
+
+def _without_trail(colors: Tensor, seen: Evidence) -> Tensor:
+    clearness = (TRAIL_FADE * seen.brightness - luma(seen.high - seen.low)).clamp_min(0)
+    step = (clearness * (longer_axis(seen.layers.motion) >= REST_PIXELS))[:, None]
+    return colors.clamp(seen.low, seen.high).clamp(colors - step, colors + step)
 
 
 class Neural(Method):
@@ -56,7 +64,7 @@ class Neural(Method):
         keep = 3 * keep + 4 * seen.confidence + nearest / (ratio[:, :1] * ratio[:, 1:])
         keep = _share(keep + darken * brightening) * valid
         kept = history + detail * (0.5 * sharpen_kept * seen.blur)[:, None]
-        colors = seen.within_reach(current.lerp(kept, keep[:, None]), history)
+        colors = _without_trail(seen.within_reach(current.lerp(kept, keep[:, None]), history), seen)
 
         frames = torch.exp2(AGE_OCTAVES * seen.confidence) * valid
         frames = frames * (keep + (1 - keep) * _share(3 * renewal))

@@ -31,6 +31,10 @@ const MEMORY_KEPT = 0.5;
 // The age of a history that another method made.
 const INHERITED_AGE = 0.4;
 
+// On a clear, moving background, what the samples do not show fades by this share of the brightness
+// in each frame. A wire outlasts that; a faint trail, which the network takes for a wire, does not.
+const TRAIL_FADE = 0.05;
+
 struct Pixel {
     color: vec4f,
     age: f32,
@@ -46,6 +50,13 @@ fn load_past(seen: Evidence) -> Past {
     let remembered = select(vec4u(), seen.memory, has_memory(seen));
     let age = select(seen.history.confidence, vec4f(INHERITED_AGE), flag(NEW_METHOD));
     return Past(select(vec4f(0.0), age, seen.has_history), mat2x4f(unpack_bytes(remembered.y), unpack_bytes(remembered.z)));
+}
+
+fn without_trail(color: vec4f, seen: Evidence) -> vec4f {
+    let clearness = max(TRAIL_FADE * seen.brightness - luma(seen.samples.high - seen.samples.low), 0.0);
+    let fade = select(0.0, clearness, longer_axis(seen.layers.motion) >= REST_PIXELS);
+    let step = vec4f(vec3f(fade), fade / seen.brightness);
+    return clamp(clamp(color, seen.samples.low, seen.samples.high), color - step, color + step);
 }
 
 fn blend_pixel(seen: Evidence, past: Past, decided: Decisions, index: u32, to_x: vec3f, to_y: vec3f) -> Pixel {
@@ -70,7 +81,7 @@ fn blend_pixel(seen: Evidence, past: Past, decided: Decisions, index: u32, to_x:
     let brightening = level(current, seen.exposure) - level(history, seen.exposure);
     let keep = share(3.0 * decided[KEEP][index] + 4.0 * past.age[index] + distance_pixels + whole.x * brightening) * valid;
     let kept = history + detail * (0.5 * whole.z * seen.history.blur);
-    let color = within_reach(mix(current, kept, keep), history, seen.samples);
+    let color = without_trail(within_reach(mix(current, kept, keep), history, seen.samples), seen);
 
     let frames = exp2(AGE_OCTAVES * past.age[index]) * valid * mix(share(3.0 * whole.w), 1.0, keep);
     return Pixel(color, min(log2(frames + 1.0) / AGE_OCTAVES, 1.0), keep);
