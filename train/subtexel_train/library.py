@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 
 from .sequences import Clip
+from .shader_constants import read_constants
 
 LOT_PIXELS = 90
-# As in watch.wgsl.
-SETTLING_FRAMES = 32
+SETTLING_FRAMES = read_constants("watch.wgsl")["SETTLING_FRAMES"]
 
 
 class Cells(NamedTuple):

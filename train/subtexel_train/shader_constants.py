@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 SHADERS = Path(__file__).parents[2] / "crates/subtexel/src/shaders"
-_CONSTANT = re.compile(r"^(const (\w+) = )(-?[\d.]+(?:e-?\d+)?);", re.MULTILINE)
+_CONSTANT = re.compile(r"^(const (\w+) = )(-?[\d.]+(?:e-?\d+)?)u?;", re.MULTILINE)
 
 
 def read_constants(*names: str) -> dict[str, float]:
